@@ -1,0 +1,6 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: { include: ["tests/**/*.test.ts"], exclude: ["tests/live/**", "tests/faults/**"], testTimeout: 60_000 },
+});
