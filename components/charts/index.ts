@@ -1,0 +1,3 @@
+export * from "./category-bars";
+export * from "./time-series-chart";
+export type { TimeSeries } from "./buckets";
