@@ -1,0 +1,142 @@
+import { type Refusal, Refused, toRefusal } from "../refusal";
+import type { Expression } from "./expression";
+import { parseExpression } from "./parse-expression";
+import { shapeOf } from "./shape";
+import { type Token, tokenise, TokenReader, unquote } from "./tokens";
+
+export type ParsedQuery = {
+  ok: true;
+  /** As written: it may carry a type suffix or a database. */
+  table: string;
+  /** From SET and OPTION, by lower-case name. */
+  options: Record<string, string>;
+  /** Undefined when the SQL does not say. */
+  multiCluster: boolean | undefined;
+  multiStage: boolean;
+  shape: string;
+  filter: Expression | null;
+};
+
+const MULTI_STAGE_SYNTAX = new Map([
+  ["SELECT", "a subquery or a second SELECT"],
+  ["JOIN", "a join"],
+  ["OVER", "a window function"],
+]);
+
+export function parseQuery(sql: string): ParsedQuery | Refusal {
+  let statement: Token[] = [];
+  const options: Record<string, string> = Object.create(null);
+  try {
+    statement = takeOptions(tokenise(sql), options);
+    refuseUnknowable(statement, options);
+    const { table, filter } = parseSelect(new TokenReader(statement));
+    const multiCluster = flag(options.enablemulticlusterrouting);
+    const multiStage = flag(options.usemultistageengine) ?? false;
+    return { ok: true, table, options, multiCluster, multiStage, shape: shapeOf(statement), filter };
+  } catch (error) {
+    const multiStage = flag(options.usemultistageengine) || multiStageSyntax(statement) !== undefined;
+    return { ...toRefusal(error), table: firstTable(statement), multiStage };
+  }
+}
+
+function flag(option: string | undefined): boolean | undefined {
+  return option === undefined ? undefined : option.toLowerCase() === "true";
+}
+
+/** Moves `SET name = value;` statements and a closing `OPTION(name=value, …)` into `options`, and gives what is left. */
+function takeOptions(tokens: Token[], options: Record<string, string>): Token[] {
+  const statements: Token[][] = [[]];
+  for (const token of tokens) {
+    if (token.key === ";") statements.push([]);
+    else statements[statements.length - 1].push(token);
+  }
+  const queries: Token[][] = [];
+  for (const statement of statements) {
+    if (statement[0]?.key === "SET") readOptions(statement.slice(1), options);
+    else if (statement.length > 0) queries.push(statement);
+  }
+  if (queries.length > 1) throw new Refused("rejected", "Pinot runs one statement at a time, and this SQL has several");
+  const [query = []] = queries;
+  const start = query.findLastIndex(({ key }) => key === "(") - 1;
+  if (query[start]?.key !== "OPTION" || query.at(-1)?.key !== ")") return query;
+  readOptions(query.slice(start + 2, -1), options);
+  return query.slice(0, start);
+}
+
+function readOptions(tokens: Token[], options: Record<string, string>): void {
+  const reader = new TokenReader(tokens);
+  do {
+    const name = reader.name("the name of an option").toLowerCase();
+    reader.expect("=");
+    options[name] = "";
+    while (reader.peek().kind !== "end" && reader.peek().key !== ",") options[name] += unquote(reader.next());
+  } while (reader.accept(","));
+}
+
+function multiStageSyntax(statement: Token[]): string | undefined {
+  const start = statement[0]?.key === "WITH" ? 0 : statement.findIndex(({ key }) => key === "SELECT");
+  const found = statement.find(
+    ({ key }, i) => i > start && MULTI_STAGE_SYNTAX.has(key) && (key !== "OVER" || statement[i - 1].key === ")"),
+  );
+  return found && MULTI_STAGE_SYNTAX.get(found.key);
+}
+
+function refuseUnknowable(statement: Token[], options: Record<string, string>): void {
+  if (statement[0]?.key === "EXPLAIN")
+    throw new Refused("unknowable", "EXPLAIN does not report the segments that its query would use");
+  if (options.sampler) throw new Refused("unknowable", "The sampler option routes to a sample of the segments");
+  const syntax = multiStageSyntax(statement);
+  if (syntax)
+    throw new Refused("unknowable", `The query has ${syntax}, so its routing cannot be worked out from its text`);
+}
+
+/** Lets a query that cannot be read to its end still be filed under its table. */
+function firstTable(statement: Token[]): string | undefined {
+  const reader = new TokenReader(statement);
+  const inCall: boolean[] = [];
+  while (reader.peek().kind !== "end") {
+    const { key } = reader.next();
+    if (key === "(") inCall.push(reader.peek().key !== "SELECT");
+    else if (key === ")") inCall.pop();
+    else if (key === "FROM" && !inCall.at(-1) && reader.atName()) return parseTableName(reader);
+  }
+  return undefined;
+}
+
+function parseTableName(reader: TokenReader): string {
+  const parts = [reader.name("a table")];
+  while (reader.accept(".") && reader.atName()) parts.push(reader.name("a table"));
+  return parts.join(".");
+}
+
+function parseSelect(reader: TokenReader): Pick<ParsedQuery, "table" | "filter"> {
+  reader.expect("SELECT");
+  if (!reader.accept("DISTINCT")) reader.accept("ALL");
+  do {
+    parseExpression(reader);
+    if (reader.accept("AS") || reader.atName() || reader.peek().kind === "string") reader.next();
+  } while (reader.accept(","));
+  reader.expect("FROM");
+  const table = parseTableName(reader);
+  if (reader.peek().key === "AS" || reader.peek().key === "," || (reader.atName() && reader.peek(1).key === "WHERE")) {
+    throw new Refused("unknowable", "Only the multi-stage engine takes a table alias or several tables");
+  }
+  const filter = reader.accept("WHERE") ? parseExpression(reader) : null;
+  skipLaterClauses(reader);
+  return { table, filter };
+}
+
+/** These play no part in routing. They are read only so that a broken query is not taken for a sound one. */
+function skipLaterClauses(reader: TokenReader): void {
+  const acceptAny = (...keys: string[]): boolean => keys.some((key) => reader.accept(key));
+  while (reader.peek().kind !== "end") {
+    if (acceptAny("GROUP", "ORDER")) reader.expect("BY");
+    else if (reader.accept("FETCH")) acceptAny("FIRST", "NEXT");
+    else if (!acceptAny("HAVING", "LIMIT", "OFFSET")) reader.fail("the end of the query");
+    if (reader.peek(1).key === "SETS") reader.expect("GROUPING");
+    do {
+      parseExpression(reader);
+      while (acceptAny("ASC", "DESC", "NULLS", "FIRST", "LAST", "ROW", "ROWS", "ONLY"));
+    } while (reader.accept(","));
+  }
+}

@@ -1,0 +1,210 @@
+// Joda-Time patterns. Luxon's tokens look alike but differ in width and leniency, which decide whether a query fails.
+import { LRUCache } from "lru-cache";
+import { type DateTime, Info, type Zone } from "luxon";
+import { excerpt, Refused, reject } from "../refusal";
+import { dateTimeAt, daysInMonth, fractionMillis, localMillis, type LocalTime } from "./calendar";
+import { instantsOf, parseOffset, zoneOf } from "./zones";
+
+type Fields = Partial<LocalTime> & { dayOfYear?: number; afternoon?: boolean; offset?: number; zone?: Zone };
+type Part = { shape: RegExp; read: (text: string) => Fields; print: (time: DateTime) => string };
+
+const NUMERIC_TOKEN = /^([yYdDHhKkmsS]|MM?$)/;
+const TOKEN = /([a-zA-Z])\1*|(?:'[^']*'?)+|[^a-zA-Z']+/g;
+const MAX_PATTERN_LENGTH = 200;
+
+function pad(value: number, width: number): string {
+  return String(value).padStart(width, "0");
+}
+
+function digits(most: number, width: number, read: (value: number) => Fields, of: (time: DateTime) => number): Part {
+  return {
+    shape: new RegExp(`\\d{1,${most}}`, "y"),
+    read: (text) => read(Number(text)),
+    print: (time) => pad(of(time), width),
+  };
+}
+
+function named(kind: "months" | "weekdays", width: number, read: (position: number) => Fields): Part {
+  const [short, long] = [Info[kind]("short", { locale: "en-US" }), Info[kind]("long", { locale: "en-US" })];
+  return {
+    shape: new RegExp([...long, ...short].join("|"), "iy"),
+    read: (text) => read(short.findIndex((name) => text.toLowerCase().startsWith(name.toLowerCase())) + 1),
+    print: (time) => (width > 3 ? long : short)[(kind === "months" ? time.month : time.weekday) - 1],
+  };
+}
+
+function offsetPart(width: number): Part {
+  if (width > 2) return { shape: /[\w/+-]+/y, read: (id) => ({ zone: zoneOf(id) }), print: (time) => time.zone.name };
+  return {
+    shape: /Z|[+-]([01]\d|2[0-3])(:?[0-5]\d)?/y,
+    read: (text) => ({ offset: parseOffset(text) }),
+    print: (time) => time.toFormat(width === 1 ? "ZZZ" : "ZZ"),
+  };
+}
+
+function textPart(token: string): Part {
+  const text = token.startsWith("'") ? token.replace(/'('?)/g, "$1") : token;
+  return { shape: new RegExp(text.replace(/\W/g, "\\$&"), "iy"), read: () => ({}), print: () => text };
+}
+
+function partOf(token: string, beforeDigits: boolean): Part {
+  const width = token.length;
+  switch (token[0]) {
+    case "y":
+    case "Y":
+      if (width === 2)
+        return digits(
+          2,
+          2,
+          (year) => ({ year: year + (year < 47 ? 2000 : 1900) }),
+          (time) => time.year % 100,
+        );
+      return digits(
+        beforeDigits ? width : 9,
+        width,
+        (year) => ({ year }),
+        (time) => time.year,
+      );
+    case "M":
+      return width > 2
+        ? named("months", width, (month) => ({ month }))
+        : digits(
+            2,
+            width,
+            (month) => ({ month }),
+            (time) => time.month,
+          );
+    case "d":
+      return digits(
+        2,
+        width,
+        (day) => ({ day }),
+        (time) => time.day,
+      );
+    case "D":
+      return digits(
+        3,
+        width,
+        (dayOfYear) => ({ dayOfYear }),
+        (time) => time.ordinal,
+      );
+    case "E":
+      return named("weekdays", width, () => ({}));
+    case "H":
+      return digits(
+        2,
+        width,
+        (hour) => ({ hour }),
+        (time) => time.hour,
+      );
+    case "k":
+      return digits(
+        2,
+        width,
+        (hour) => ({ hour: hour === 24 ? 0 : hour }),
+        (time) => time.hour || 24,
+      );
+    case "h":
+      return digits(
+        2,
+        width,
+        (hour) => ({ hour: hour >= 1 && hour <= 12 ? hour % 12 : NaN }),
+        (time) => time.hour % 12 || 12,
+      );
+    case "K":
+      return digits(
+        2,
+        width,
+        (hour) => ({ hour }),
+        (time) => time.hour % 12,
+      );
+    case "a":
+      return {
+        shape: /[ap]m/iy,
+        read: (text) => ({ afternoon: /p/i.test(text) }),
+        print: (time) => (time.hour < 12 ? "AM" : "PM"),
+      };
+    case "m":
+      return digits(
+        2,
+        width,
+        (minute) => ({ minute }),
+        (time) => time.minute,
+      );
+    case "s":
+      return digits(
+        2,
+        width,
+        (second) => ({ second }),
+        (time) => time.second,
+      );
+    case "S":
+      return {
+        shape: new RegExp(`\\d{1,${width}}`, "y"),
+        read: (text) => ({ millisecond: fractionMillis(text) }),
+        print: (time) => pad(time.millisecond, 3).padEnd(width, "0").slice(0, width),
+      };
+    case "Z":
+      return offsetPart(width);
+  }
+  if (/^[GCxwez]/.test(token)) throw new Refused("unknowable", `shufflewatch does not read ${token} in a date pattern`);
+  return /^[a-z]/i.test(token) ? reject(`${token} is not allowed in a date pattern`) : textPart(token);
+}
+
+const patterns = new LRUCache<string, Part[]>({
+  max: 500,
+  memoMethod: (pattern) => {
+    if (pattern.length > MAX_PATTERN_LENGTH)
+      throw new Refused("unreadable", `A date pattern is longer than the limit of ${MAX_PATTERN_LENGTH} characters`);
+    const tokens = pattern.match(TOKEN) ?? reject("A date pattern cannot be empty");
+    return tokens.map((token, i) => partOf(token, NUMERIC_TOKEN.test(tokens[i + 1] ?? "")));
+  },
+});
+
+function resolve(text: string, fields: Fields, zone: Zone): bigint {
+  const { month = 1, day = 1, hour = 0, minute = 0, second = 0, millisecond = 0, dayOfYear = 1 } = fields;
+  const year = fields.year ?? (fields.month || fields.day ? 2000 : 1970);
+  const dateExists = month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
+  const dayOfYearExists = dayOfYear >= 1 && dayOfYear <= 337 + daysInMonth(year, 2);
+  if (!(dateExists && dayOfYearExists && hour < 24 && minute < 60 && second < 60))
+    reject(`'${excerpt(text)}' is not a date and time that exists`);
+  const hourOfDay = fields.afternoon && hour < 12 ? hour + 12 : hour;
+  const local = localMillis({ year, month, day: day + dayOfYear - 1, hour: hourOfDay, minute, second, millisecond });
+  if (fields.offset !== undefined) return BigInt(local - fields.offset);
+  const [instant] = instantsOf(fields.zone ?? zone, local);
+  return BigInt(instant ?? reject(`'${excerpt(text)}' is skipped by a change of clocks in ${zone.name}`));
+}
+
+export function parseWithPattern(text: string, pattern: string, zone: Zone): bigint {
+  const mismatch = (): never => reject(`'${excerpt(text)}' does not fit the date pattern ${pattern}`);
+  const fields: Fields = {};
+  let position = 0;
+  for (const { shape, read } of patterns.memo(pattern)) {
+    shape.lastIndex = position;
+    const [found] = shape.exec(text) ?? mismatch();
+    Object.assign(fields, read(found));
+    position += found.length;
+  }
+  return position === text.length ? resolve(text, fields, zone) : mismatch();
+}
+
+export function printWithPattern(millis: bigint, pattern: string, zone: Zone): string {
+  const time = dateTimeAt(millis, zone);
+  return patterns
+    .memo(pattern)
+    .map(({ print }) => print(time))
+    .join("");
+}
+
+const ISO =
+  /^(\d{1,9})(?:-(\d\d?)(?:-(\d\d?))?)?(?:T(?:(\d\d?)(?::(\d\d?)(?::(\d\d?)(?:[.,](\d{1,9}))?)?)?)?(Z|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)?$/i;
+
+/** An ISO date with an optional time, which a format without a pattern takes. */
+export function parseIso(text: string, zone: Zone): bigint {
+  const match = ISO.exec(text) ?? reject(`'${excerpt(text)}' is not an ISO 8601 date or time`);
+  const [year, month, day, hour, minute, second] = match
+    .slice(1, 7)
+    .map((field) => (field ? Number(field) : undefined));
+  const offset = match[8] ? parseOffset(match[8].toUpperCase()) : undefined;
+  return resolve(text, { year, month, day, hour, minute, second, millisecond: fractionMillis(match[7]), offset }, zone);
+}
