@@ -1,0 +1,113 @@
+import { isDeepStrictEqual } from "node:util";
+
+import { isInteger, parse } from "lossless-json";
+
+/** Where a source stands, as far as the text of its offset tells. */
+export type Position =
+  | { kind: "file" | "counter"; value: bigint }
+  | { kind: "rate"; counters: Map<string, bigint> }
+  | { kind: "kafka"; topics: string[]; counters: Map<string, bigint> }
+  | { kind: "delta"; tableId: string; version: bigint; index: bigint; inSnapshot: boolean }
+  | { kind: "other" };
+
+/** How one offset relates to an earlier one. `narrowed` lost a partition; `replaced` is another Delta table. */
+export type Movement = "same" | "forward" | "backward" | "narrowed" | "replaced" | "changed";
+
+export const DELTA_VERSION_START = -100n;
+const KAFKA_TOPIC = /^[\w.-]+$/;
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Integers become BigInt. An offset that cannot be read exactly stays text, so it only equals itself. */
+function exactValue(offset: string): unknown {
+  try {
+    return parse(offset, null, (digits) => (isInteger(digits) ? BigInt(digits) : Number(digits)));
+  } catch {
+    return offset;
+  }
+}
+
+function kafkaPosition(offset: Record<string, unknown>): Position | null {
+  const counters = new Map<string, bigint>();
+  for (const [topic, partitions] of Object.entries(offset)) {
+    if (!KAFKA_TOPIC.test(topic) || !isObject(partitions)) return null;
+    for (const [partition, next] of Object.entries(partitions)) {
+      if (!/^\d+$/.test(partition) || typeof next !== "bigint") return null;
+      counters.set(`${topic}/${partition}`, next);
+    }
+  }
+  return counters.size > 0 ? { kind: "kafka", topics: Object.keys(offset).sort(), counters } : null;
+}
+
+function ratePosition(offset: Record<string, unknown>): Position | null {
+  if (typeof offset.offset === "bigint" && "timestamp" in offset && Object.keys(offset).length === 2) {
+    return { kind: "rate", counters: new Map([["offset", offset.offset]]) };
+  }
+  const counters = new Map<string, bigint>();
+  for (const [partition, progress] of Object.entries(offset)) {
+    if (!isObject(progress) || typeof progress.value !== "bigint" || !("runTimeMs" in progress)) return null;
+    counters.set(partition, progress.value);
+  }
+  return counters.size > 0 ? { kind: "rate", counters } : null;
+}
+
+export function positionOf(offset: string): Position {
+  const value = exactValue(offset);
+  if (typeof value === "bigint") return { kind: "counter", value };
+  if (!isObject(value)) return { kind: "other" };
+  if (typeof value.logOffset === "bigint") return { kind: "file", value: value.logOffset };
+
+  const { reservoirId, reservoirVersion, index } = value;
+  if (typeof reservoirId === "string" && typeof reservoirVersion === "bigint" && typeof index === "bigint") {
+    return {
+      kind: "delta",
+      tableId: reservoirId,
+      version: reservoirVersion,
+      // Delta spells the start of a version both ways, and its schema-change markers (-20, -19) come after it.
+      index: index === -1n ? DELTA_VERSION_START : index,
+      inSnapshot: value.isStartingVersion === true,
+    };
+  }
+  return kafkaPosition(value) ?? ratePosition(value) ?? { kind: "other" };
+}
+
+function direction(before: bigint, after: bigint): Movement {
+  if (before === after) return "same";
+  return after > before ? "forward" : "backward";
+}
+
+function compareCounters(before: Map<string, bigint>, after: Map<string, bigint>): Movement {
+  const moves = [...before].map(([key, value]) => {
+    const next = after.get(key);
+    return next === undefined ? "narrowed" : direction(value, next);
+  });
+  if (moves.includes("backward")) return "backward";
+  if (moves.includes("narrowed")) return "narrowed";
+  return moves.includes("forward") || after.size > before.size ? "forward" : "changed";
+}
+
+export function compareOffsets(beforeText: string, afterText: string): Movement {
+  if (beforeText === afterText || isDeepStrictEqual(exactValue(beforeText), exactValue(afterText))) return "same";
+  const before = positionOf(beforeText);
+  const after = positionOf(afterText);
+  // The oldest file sources wrote their log offset as a bare number.
+  if ("value" in before && "value" in after) return direction(before.value, after.value);
+  if ("counters" in before && "counters" in after && before.kind === after.kind) {
+    return compareCounters(before.counters, after.counters);
+  }
+  if (before.kind === "delta" && after.kind === "delta") {
+    if (before.tableId !== after.tableId) return "replaced";
+    return before.version === after.version
+      ? direction(before.index, after.index)
+      : direction(before.version, after.version);
+  }
+  return "changed";
+}
+
+/** The last entry of its own log that a file source has read, or null for any other source. */
+export function logOffsetOf(offset: string | null): number | null {
+  const position = offset === null ? null : positionOf(offset);
+  return position?.kind === "file" ? Number(position.value) : null;
+}
