@@ -14,4 +14,5 @@ export type { Refusal } from "./refusal";
 export { schemaProblem, type TableSchema, timeLiteral, timeMillis } from "./schema";
 export { SegmentIndex } from "./segment-index";
 export type { Segment } from "./sorted-segments";
+export { nameToSql } from "./sql/expression";
 export { type ParsedQuery, parseQuery } from "./sql/parse-query";

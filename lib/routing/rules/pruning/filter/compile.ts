@@ -53,7 +53,7 @@ export function toFilter(expression: Expression, table: Table): Filter {
       name,
       args.map((child) => toFilter(child, table)),
     );
-  if (name === "not") return not(toFilter(args[0], table));
+  if (name === "not" && args.length === 1) return not(toFilter(args[0], table));
   if (isConstant(expression)) return cannotEvaluate(expression);
 
   const mirrored = MIRRORED.get(name);
@@ -67,8 +67,12 @@ export function toFilter(expression: Expression, table: Table): Filter {
   return takesLiterals ? toPredicate(expression, table) : OTHER;
 }
 
+/** The broker has no scalar form of these, so it leaves them to the servers even when every argument is a literal. */
+const NEVER_EVALUATED = new Set(["timeconvert", "in", "notin"]);
+
 function isConstant(expression: Expression): boolean {
-  return expression.kind === "call" ? expression.args.every(isConstant) : expression.kind === "literal";
+  if (expression.kind !== "call") return expression.kind === "literal";
+  return !NEVER_EVALUATED.has(expression.name) && expression.args.every(isConstant);
 }
 
 function cannotEvaluate(expression: Expression): never {

@@ -7,7 +7,7 @@ import { addUnits, calendarUnit, dateTimeAt, startOf } from "../time/calendar";
 import { parseTimeFormat } from "../time/format";
 import { parseIso, parseWithPattern, printWithPattern } from "../time/joda";
 import { parseTimestamp } from "../time/timestamp";
-import { convertTime, durationMillis, fromMillis, granularityMillis, timeUnit, toMillis } from "../time/units";
+import { durationMillis, fromMillis, granularityMillis, timeUnit, toMillis } from "../time/units";
 import { UTC, zoneOf } from "../time/zones";
 
 export type Broker = { zone: Zone; now: () => bigint };
@@ -18,14 +18,14 @@ type Evaluate = (args: Argument[], broker: Broker) => Value | undefined;
 
 const FUNCTIONS = new Map<string, Evaluate>();
 
-function define(names: string, arities: number[], evaluate: Evaluate): void {
+function define(names: string, arities: (number | "any")[], evaluate: Evaluate): void {
   for (const name of names.toLowerCase().split(" "))
     for (const arity of arities) FUNCTIONS.set(`${name}/${arity}`, evaluate);
 }
 
 /** Undefined when the function is not one that we evaluate. */
 export function evaluate(name: string, args: Value[], broker: Broker): Value | undefined {
-  const evaluator = FUNCTIONS.get(`${name}/${args.length}`);
+  const evaluator = FUNCTIONS.get(`${name}/${args.length}`) ?? FUNCTIONS.get(`${name}/any`);
   return args.every((value) => value !== null) ? evaluator?.(args, broker) : undefined;
 }
 
@@ -104,6 +104,11 @@ comparison("lessThanOrEqual", (a, b) => a <= b);
 comparison("greaterThan", (a, b) => a > b);
 comparison("greaterThanOrEqual", (a, b) => a >= b);
 define("between", [3], ([value, low, high]) => double(value) >= double(low) && double(value) <= double(high));
+define("coalesce", ["any"], ([first]) => first);
+define("case", ["any"], (args) => {
+  const chosen = args.findIndex((value, i) => i % 2 === 0 && i < args.length - 1 && value === true);
+  return chosen < 0 ? args.at(-1) : args[chosen + 1];
+});
 define("isNull", [1], () => false);
 define("isNotNull", [1], () => true);
 
@@ -159,8 +164,6 @@ define("fromDateTime", [2, 3, 4], ([text, pattern, zone, fallback]) => {
 
 define("timestampAdd dateAdd", [3], ([unit, amount, millis]) =>
   wrap(addUnits(calendarUnit(String(unit)), long(amount), long(millis))));
-define("timeConvert", [3], ([value, from, to]) =>
-  convertTime(long(value), timeUnit(String(from)), timeUnit(String(to))));
 define("dateTrunc", [2, 3, 4, 5], ([unit, value, input = "MILLISECONDS", zone, output = input]) => {
   const millis = toMillis(long(value), timeUnit(String(input)));
   return fromMillis(startOf(calendarUnit(String(unit)), millis, zoneArgument(zone)), timeUnit(String(output)));

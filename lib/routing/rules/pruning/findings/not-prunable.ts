@@ -11,7 +11,7 @@ import type { PruningFinding } from "./finding";
 
 /** Functions whose result moves one way as their argument grows. */
 const MONOTONIC =
-  /^((to|from)epoch\w+|(to|from)timestamp|fromdatetime|(date)?timeconvert|datetrunc|year|cast|floor|ceil|round|plus|minus|times|divide|intdiv|add|sub|mult|div)$/;
+  /^((to|from)epoch\w+|(to|from)timestamp|fromdatetime|datetimeconvert|datetrunc|year|cast|floor|ceil|round|plus|minus|times|divide|intdiv|add|sub|mult|div)$/;
 const SORTABLE_PATTERN = /^yyyy(\W?MM(\W?dd((\W|'T')?HH(\W?mm(\W?ss(\W?SSS)?)?)?)?)?)?$/;
 const MAX_EXPRESSION_LENGTH = 300;
 

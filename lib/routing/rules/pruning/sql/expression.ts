@@ -1,3 +1,5 @@
+import { RESERVED } from "./tokens";
+
 /** A bigint is a Java int or long, and a number is a double. */
 export type Value = bigint | number | string | boolean | null;
 
@@ -25,9 +27,19 @@ export function valueToSql(value: Value): string {
   return typeof value === "string" ? `'${value.replaceAll("'", "''")}'` : String(value);
 }
 
-/** Quotes a name unless it is plain; some releases reserve the words for dates and times. */
+/** Words that Pinot 1.5's parser does not take as a bare name. */
+const NEEDS_QUOTES = new Set(
+  `ANY ASOF CALL CREATE CROSS CURRENT CURSOR DATE DEFINE DELETE DESCRIBE DROP EXISTS EXPLAIN FETCH FRIDAY FULL GRANT
+   GROUPING INNER INSERT INTERVAL INTO JSON_SCOPE LATERAL LEFT MATCH_CONDITION MATCH_RECOGNIZE MEASURE MERGE MINUS MONDAY
+   NATURAL NEW NEXT OFFSET ORDINAL OUTER OVER PARTITION PATTERN QUALIFY RANGE RIGHT ROLLUP ROW ROWS SAFE_CAST SAFE_OFFSET
+   SAFE_ORDINAL SATURDAY SET SKIP SOME STREAM SUNDAY TABLE TABLESAMPLE THURSDAY TIME TIMESTAMP TRY_CAST TUESDAY UNIQUE
+   UNKNOWN UNNEST UPDATE USING VALUES WEDNESDAY WINDOW WITH`
+    .split(/\s+/)
+    .concat(...RESERVED),
+);
+
 export function nameToSql(name: string): string {
-  const isPlain = /^[a-z_]\w*$/i.test(name) && !/^(timestamp|time|date|year|month|day|hour|minute|second)$/i.test(name);
+  const isPlain = /^[a-z_]\w*$/i.test(name) && !NEEDS_QUOTES.has(name.toUpperCase());
   return isPlain ? name : `"${name.replaceAll('"', '""')}"`;
 }
 

@@ -24,7 +24,7 @@ const OPERATORS = new Map<string, { name: string; binding: number }>([
   ["%", { name: "mod", binding: Binding.product }],
   ["||", { name: "concat", binding: Binding.product }],
 ]);
-const PREDICATE_WORDS = new Set(["NOT", "IS", "IN", "BETWEEN", "LIKE"]);
+const PREDICATE_WORDS = new Set(["NOT", "IS", "IN", "BETWEEN", "LIKE", "ILIKE"]);
 const TYPED_TEXT_PREFIXES = new Set(["TIMESTAMP", "DATE", "TIME", "X"]);
 const TAKES_BARE_UNIT = new Set(["extract", "timestampadd", "timestampdiff"]);
 
@@ -58,14 +58,12 @@ function parseAfterToken(reader: TokenReader, depth: number, binding: number): E
 /** A run of ANDs or of ORs is one call, whatever its brackets. */
 function parseChain(reader: TokenReader, first: Expression, key: string, depth: number): Expression {
   const name = key === "AND" ? "and" : "or";
-  const operands = [first];
-  while (reader.accept(key)) operands.push(parseExpression(reader, depth, Binding[name]));
-  const isSame = (operand: Expression): boolean => operand.kind === "call" && operand.name === name;
-  if (!operands.some(isSame)) return call(name, operands);
-  return call(
-    name,
-    operands.flatMap((operand) => (operand.kind === "call" && isSame(operand) ? operand.args : operand)),
-  );
+  const operands = first.kind === "call" && first.name === name ? first.args : [first];
+  while (reader.accept(key)) {
+    const next = parseExpression(reader, depth, Binding[name]);
+    for (const operand of next.kind === "call" && next.name === name ? next.args : [next]) operands.push(operand);
+  }
+  return call(name, operands);
 }
 
 function parsePredicate(reader: TokenReader, subject: Expression, depth: number): Expression {
@@ -90,7 +88,7 @@ function parsePredicate(reader: TokenReader, subject: Expression, depth: number)
     reader.expect("AND");
     predicate = call("between", [subject, low, side()]);
   } else {
-    if (!reader.accept("LIKE")) reader.fail("IN, BETWEEN or LIKE");
+    if (!reader.accept("LIKE") && !reader.accept("ILIKE")) reader.fail("IN, BETWEEN or LIKE");
     predicate = call("like", [subject, side()]);
     if (reader.accept("ESCAPE")) side();
   }
@@ -137,12 +135,18 @@ function negate(operand: Expression): Expression {
   return call("minus", [literal(0n), operand], "-");
 }
 
+/** Its arguments are each condition with its result, and then the default. */
 function parseCase(reader: TokenReader, depth: number): Expression {
-  const parts = reader.peek().key === "WHEN" ? [] : [parseExpression(reader, depth)];
-  while (reader.accept("WHEN") || reader.accept("THEN") || reader.accept("ELSE"))
+  const tested = reader.peek().key === "WHEN" ? undefined : parseExpression(reader, depth);
+  const parts: Expression[] = tested ? [tested] : [];
+  while (reader.accept("WHEN")) {
     parts.push(parseExpression(reader, depth));
+    reader.expect("THEN");
+    parts.push(parseExpression(reader, depth));
+  }
+  parts.push(reader.accept("ELSE") ? parseExpression(reader, depth) : literal(null));
   reader.expect("END");
-  return call("case", parts, "CASE");
+  return call(tested ? "switch" : "case", parts, "CASE");
 }
 
 function parseNamed(reader: TokenReader, depth: number): Expression {

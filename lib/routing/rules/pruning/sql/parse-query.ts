@@ -1,4 +1,4 @@
-import { type Refusal, Refused, toRefusal } from "../refusal";
+import { excerpt, type Refusal, Refused, toRefusal } from "../refusal";
 import type { Expression } from "./expression";
 import { parseExpression } from "./parse-expression";
 import { shapeOf } from "./shape";
@@ -28,6 +28,13 @@ export function parseQuery(sql: string): ParsedQuery | Refusal {
   const options: Record<string, string> = Object.create(null);
   try {
     statement = takeOptions(tokenise(sql), options);
+    const last = statement.at(-1);
+    if (last?.kind === "invalid") {
+      throw new Refused(
+        "unreadable",
+        `The SQL cannot be read from character ${last.offset + 1}: ${excerpt(last.text, 20)}`,
+      );
+    }
     refuseUnknowable(statement, options);
     const { table, filter } = parseSelect(new TokenReader(statement));
     const multiCluster = flag(options.enablemulticlusterrouting);

@@ -1,7 +1,7 @@
 import { excerpt, Refused } from "../refusal";
 
 export type Token = {
-  kind: "word" | "quoted" | "string" | "number" | "symbol" | "end";
+  kind: "word" | "quoted" | "string" | "number" | "symbol" | "invalid" | "end";
   /** As written. */
   text: string;
   /** What the grammar matches on: a word in upper case, a symbol as it is, and nothing for the rest. */
@@ -19,27 +19,17 @@ function endOfMatch(pattern: RegExp, sql: string, offset: number): number {
   return pattern.test(sql) ? pattern.lastIndex : 0;
 }
 
-/** Inside quotes, the quote mark is written twice. */
+/** Inside quotes, the quote mark is written twice. Gives 0 if they are never closed. */
 function endOfQuoted(sql: string, offset: number): number {
   const quote = sql[offset];
   let end = offset;
-  while (sql[end] === quote) {
-    end = sql.indexOf(quote, end + 1) + 1;
-    if (end === 0) throw new Refused("unreadable", `The quote at character ${offset + 1} is never closed`);
-  }
+  do end = sql.indexOf(quote, end + 1) + 1;
+  while (end > 0 && sql[end] === quote);
   return end;
 }
 
 function readToken(sql: string, offset: number): Token {
   const first = sql[offset];
-  if (first === "'" || first === '"' || first === "`") {
-    return {
-      kind: first === "'" ? "string" : "quoted",
-      text: sql.slice(offset, endOfQuoted(sql, offset)),
-      key: "",
-      offset,
-    };
-  }
   let end = endOfMatch(WORD, sql, offset);
   if (end) {
     const text = sql.slice(offset, end);
@@ -47,14 +37,15 @@ function readToken(sql: string, offset: number): Token {
   }
   end = endOfMatch(NUMBER, sql, offset);
   if (end) return { kind: "number", text: sql.slice(offset, end), key: "", offset };
+  end = first === "'" || first === '"' || first === "`" ? endOfQuoted(sql, offset) : 0;
+  if (end) return { kind: first === "'" ? "string" : "quoted", text: sql.slice(offset, end), key: "", offset };
   const text = sql.slice(offset, endOfMatch(SYMBOL, sql, offset));
-  if (text) return { kind: "symbol", text, key: text, offset };
-  throw new Refused(
-    "unreadable",
-    `Cannot read ${JSON.stringify(excerpt(sql.slice(offset), 20))} at character ${offset + 1}`,
-  );
+  return text
+    ? { kind: "symbol", text, key: text, offset }
+    : { kind: "invalid", text: sql.slice(offset), key: "", offset };
 }
 
+/** From the first thing that cannot be read, the rest is one invalid token; what came before may still name the table. */
 export function tokenise(sql: string): Token[] {
   const tokens: Token[] = [];
   for (let offset = 0; offset < sql.length;) {
@@ -73,7 +64,7 @@ export function unquote({ kind, text }: Token): string {
   return kind === "string" || kind === "quoted" ? text.slice(1, -1).replaceAll(text[0] + text[0], text[0]) : text;
 }
 
-/** Words that cannot name a column or an alias without quotes. Pinot reserves few, so `user` and `time` are names. */
+/** The words that this grammar needs. Any other may be a name, as what Pinot reserves differs between releases. */
 export const RESERVED: ReadonlySet<string> = new Set(
   `SELECT DISTINCT FROM WHERE GROUP BY HAVING ORDER LIMIT AS AND OR NOT IN IS BETWEEN LIKE NULL TRUE FALSE
    CASE WHEN THEN ELSE JOIN ON UNION INTERSECT EXCEPT ASC DESC`.split(/\s+/),

@@ -25,7 +25,7 @@ export function timeUnit(name: string): TimeUnit {
 }
 
 /** Java's `TimeUnit.convert`: it truncates, and saturates at 64 bits. */
-export function convertTime(value: bigint, from: TimeUnit, to: TimeUnit): bigint {
+function convertTime(value: bigint, from: TimeUnit, to: TimeUnit): bigint {
   return from === to ? value : saturate((value * NANOS[from]) / NANOS[to]);
 }
 
