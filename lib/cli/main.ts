@@ -1,0 +1,28 @@
+import { Command, CommanderError } from "commander";
+import { UserError } from "@/lib/user-error";
+import packageJson from "@/package.json";
+import { serveCommand } from "./serve";
+
+/** 1 is left for a check that found something wrong. */
+const COULD_NOT_RUN = 2;
+
+// Each command imports what it needs when it runs, so that none waits for another's libraries.
+const program = new Command("shufflewatch").description(packageJson.description).version(packageJson.version);
+program.addCommand(serveCommand);
+
+const check = program.command("check").description("judge evidence with no server");
+
+const collect = program.command("collect").description("send reports from logs, Pinot or checkpoints");
+
+function throwOnUsageErrors(command: Command): void {
+  command.exitOverride().commands.forEach(throwOnUsageErrors);
+}
+
+try {
+  throwOnUsageErrors(program);
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exit(error.exitCode && COULD_NOT_RUN);
+  console.error(error instanceof UserError ? error.message : error);
+  process.exit(COULD_NOT_RUN);
+}

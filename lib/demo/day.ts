@@ -1,0 +1,10 @@
+type DemoSource = (now: number) => Iterable<object>;
+
+const sources: DemoSource[] = [
+  // One line for each area.
+];
+
+/** A day of reports that ends at `now`, all in demo clusters. */
+export function* demoDay(now: number): Generator<object> {
+  for (const source of sources) yield* source(now);
+}

@@ -1,0 +1,50 @@
+import { unescape } from "node:querystring";
+import type { Feature } from "@/lib/area";
+import { areas } from "@/lib/areas";
+import { MEBIBYTE, readBody } from "@/lib/http/body";
+import { endpoint, type Call } from "@/lib/http/endpoint";
+import { Problem } from "@/lib/http/problem";
+import { admit } from "./admission";
+import { forgetCluster, listClusters } from "./cluster-reports";
+import { name } from "./fields";
+import { ingest, type IngestResult } from "./ingest";
+import { parseLines, parseRecords } from "./parse-body";
+
+const BODY_LIMIT = 64 * MEBIBYTE;
+const NDJSON_TYPES = /^application\/(x-)?(ndjson|jsonl|jsonlines)\b/i;
+
+async function reportRejections({ request, caller }: Call, { rejected }: IngestResult): Promise<void> {
+  const stated = name.safeParse(unescape(request.headers.get("shufflewatch-source") ?? ""));
+  const source = { name: stated.data ?? caller.name, cluster: caller.cluster };
+  for (const area of areas) await area.noteRejections?.(source, rejected);
+}
+
+export const postIngest = endpoint({
+  method: "POST",
+  path: "/ingest",
+  scope: "ingest",
+  summary: "Store and judge one record, an array of records, or NDJSON",
+  async handle(call): Promise<IngestResult> {
+    const { request, caller } = call;
+    const parse = NDJSON_TYPES.test(request.headers.get("content-type") ?? "") ? parseLines : parseRecords;
+    const result = await admit(async (onBytes) =>
+      ingest(parse(await readBody(request, BODY_LIMIT, onBytes)), caller.cluster),
+    );
+    const { accepted, duplicates, rejected } = result;
+    if (rejected.length === 0) return result;
+    await reportRejections(call, result);
+    if (accepted + duplicates > 0) return result;
+    const [{ index, pointer, detail }] = rejected;
+    throw new Problem(422, `No record was valid. Record ${index}, at ${pointer}: ${detail}`, { ...result });
+  },
+});
+
+export const getClusters = endpoint({
+  method: "GET",
+  path: "/clusters",
+  scope: "read",
+  summary: "List the clusters that have reported, and when each last did",
+  handle: async () => ({ items: await listClusters(), next: null }),
+});
+
+export const ingestFeature: Feature = { endpoints: [postIngest, getClusters], removeCluster: forgetCluster };

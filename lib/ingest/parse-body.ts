@@ -1,0 +1,82 @@
+import { isInteger, isSafeNumber, parse as parseLosslessly } from "lossless-json";
+import { Problem } from "@/lib/http/problem";
+import { elementSpans, lineSpans, skipWhitespace, wholeSpan, type Span } from "./json-spans";
+
+export const MOST_RECORDS = 500_000;
+const MOST_DEPTH = 64;
+const MOST_CONTAINERS = 1_000_000;
+const MOST_VALUES = 5_000_000;
+const BYTE_ORDER_MARK = Buffer.from("\uFEFF");
+
+/** One record of a body: its value, or why it has none. */
+export type Entry = { value: unknown; size: number } | { fault: string };
+
+/** A number that cannot be held exactly becomes NaN, which every schema rejects. */
+function exactNumber(text: string): number | bigint {
+  if (text.length > 40) return NaN;
+  if (isInteger(text)) return Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text);
+  return Number.isInteger(Number(text)) && !isSafeNumber(text) ? NaN : Number(text);
+}
+
+/** Throws a SyntaxError where the span is not JSON. */
+function parseSpan(bytes: Buffer, { start, end, depth, containers, commas, hasLongNumber }: Span): Entry {
+  if (depth > MOST_DEPTH) return { fault: `is nested more than ${MOST_DEPTH} levels deep` };
+  if (containers > MOST_CONTAINERS) return { fault: "holds more than 1,000,000 objects and arrays" };
+  if (commas >= MOST_VALUES) return { fault: "holds more than 5,000,000 values" };
+  const text = bytes.toString("utf8", start, end);
+  const value = hasLongNumber
+    ? parseLosslessly(text, null, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue })
+    : JSON.parse(text);
+  return { value, size: end - start };
+}
+
+const withoutMark = (body: Buffer): Buffer => (body.subarray(0, 3).equals(BYTE_ORDER_MARK) ? body.subarray(3) : body);
+
+const notJson = (error: unknown, advice = ""): Problem =>
+  new Problem(400, `The body is not JSON in UTF-8: ${(error as Error).message}.${advice}`);
+
+function listSpans(spans: Iterable<Span>): Span[] {
+  const listed: Span[] = [];
+  for (const span of spans) {
+    if (listed.push(span) > MOST_RECORDS)
+      throw new Problem(413, "The body holds more than 500,000 records. Send it in smaller parts.");
+  }
+  return listed;
+}
+
+/** The records of an NDJSON body. A line that does not parse costs only itself. */
+export function* parseLines(body: Buffer): Generator<Entry> {
+  const bytes = withoutMark(body);
+  for (const span of listSpans(lineSpans(bytes))) {
+    try {
+      yield parseSpan(bytes, span);
+    } catch (error) {
+      yield { fault: `is not JSON: ${(error as Error).message}` };
+    }
+  }
+}
+
+/** The records of a JSON body: an array of them, or one. */
+export function* parseRecords(body: Buffer): Generator<Entry> {
+  const bytes = withoutMark(body);
+  try {
+    for (const span of listSpans(elementSpans(bytes))) yield parseSpan(bytes, span);
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    throw notJson(error, " For one record a line, send Content-Type: application/x-ndjson.");
+  }
+}
+
+/** The body of any other endpoint, under the same limits. An empty one counts as `{}`. */
+export function parseJsonBody(body: Buffer): unknown {
+  const bytes = withoutMark(body);
+  if (skipWhitespace(bytes, 0) === bytes.length) return {};
+  let entry: Entry;
+  try {
+    entry = parseSpan(bytes, wholeSpan(bytes, 0, bytes.length));
+  } catch (error) {
+    throw notJson(error);
+  }
+  if ("fault" in entry) throw new Problem(400, `The body ${entry.fault}.`);
+  return entry.value;
+}

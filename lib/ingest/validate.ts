@@ -1,0 +1,58 @@
+import type { Area, Received, RecordSchema, Refusal } from "@/lib/area";
+import { refusalFrom } from "@/lib/http/problem";
+import type { Entry } from "./parse-body";
+
+export const DEFAULT_CLUSTER = "default";
+
+export interface ValidRecord {
+  area: Area;
+  record: Received<object>;
+  /** Its bytes in the body. */
+  size: number;
+}
+
+export interface Arrival {
+  time: number;
+  /** The one cluster that the sender may report for. */
+  boundCluster?: string;
+}
+
+export type Validator = (entry: Entry, arrival: Arrival) => ValidRecord | Refusal;
+
+/** Many serialisers write null for a field that was not set. */
+function parseIgnoringNulls(schema: RecordSchema, value: object): ReturnType<RecordSchema["safeParse"]> {
+  const fields = value as Record<string, unknown>;
+  for (const key in fields) {
+    if (fields[key] === null && Object.hasOwn(schema.shape, key) && !schema.shape[key].safeParse(null).success) {
+      fields[key] = undefined;
+    }
+  }
+  return schema.safeParse(fields);
+}
+
+/** Checks a record against the schema of its type, and fills in what it left out. */
+export function createValidator(areas: Area[]): Validator {
+  const types = new Map<unknown, { area: Area; schema: RecordSchema }>(
+    areas.flatMap((area) => area.records.map((schema) => [schema.shape.type.value, { area, schema }] as const)),
+  );
+  const unknownType: Refusal = { pointer: "#/type", detail: `must be one of ${[...types.keys()].join(", ")}` };
+
+  return (entry, { time, boundCluster }) => {
+    if ("fault" in entry) return { pointer: "#", detail: entry.fault };
+    const { value, size } = entry;
+    if (typeof value !== "object" || value === null || Array.isArray(value)) {
+      return { pointer: "#", detail: "must be an object" };
+    }
+    const type = types.get((value as { type?: unknown }).type);
+    if (!type) return unknownType;
+    const parsed = parseIgnoringNulls(type.schema, value);
+    if (!parsed.success) return refusalFrom(parsed.error);
+    const record = parsed.data as Partial<Received<object>>;
+    record.cluster ??= boundCluster ?? DEFAULT_CLUSTER;
+    record.time ??= time;
+    if (boundCluster !== undefined && record.cluster !== boundCluster) {
+      return { pointer: "#/cluster", detail: `this token may report only for the cluster "${boundCluster}"` };
+    }
+    return { area: type.area, record: record as Received<object>, size };
+  };
+}

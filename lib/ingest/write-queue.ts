@@ -1,0 +1,65 @@
+import type { StoreOutcome } from "@/lib/area";
+import { connectionLimit } from "@/lib/db/client";
+import { MEBIBYTE } from "@/lib/http/body";
+import { storeBatch } from "./store-batch";
+import type { ValidRecord } from "./validate";
+
+/** A transaction stays short, so that the dashboard gets its turn on the embedded database. */
+const BATCH_RECORDS = 2000;
+const BATCH_BYTES = 8 * MEBIBYTE;
+/** One works in the database while the other works here. More would only queue for the same rows. */
+const MOST_WRITERS = 2;
+
+interface Weighed {
+  count: number;
+  size: number;
+}
+
+interface Waiting extends Weighed {
+  records: ValidRecord[];
+  resolve(outcomes: StoreOutcome[]): void;
+  reject(error: unknown): void;
+}
+
+const waiting: Waiting[] = [];
+let writers = 0;
+
+/** How many items from `start` fit one transaction, and their weight. The first always does. */
+function fitting<Item>(items: Item[], start: number, weigh: (item: Item) => Weighed): Weighed & { end: number } {
+  let [end, count, size] = [start, 0, 0];
+  for (; end < items.length; end++) {
+    const next = weigh(items[end]);
+    if (end > start && (count + next.count > BATCH_RECORDS || size + next.size > BATCH_BYTES)) break;
+    count += next.count;
+    size += next.size;
+  }
+  return { end, count, size };
+}
+
+async function drain(): Promise<void> {
+  writers++;
+  while (waiting.length > 0) {
+    const merged = waiting.splice(0, fitting(waiting, 0, (part) => part).end);
+    try {
+      const outcomes = await storeBatch(merged.flatMap(({ records }) => records));
+      for (const { count, resolve } of merged) resolve(outcomes.splice(0, count));
+    } catch (error) {
+      for (const { reject } of merged) reject(error);
+    }
+  }
+  writers--;
+}
+
+/** Commits records in order. Requests that wait at the same time share a transaction, and a large one takes several. */
+export async function write(all: ValidRecord[]): Promise<StoreOutcome[]> {
+  const outcomes: StoreOutcome[] = [];
+  while (outcomes.length < all.length) {
+    const { end, count, size } = fitting(all, outcomes.length, ({ size }) => ({ count: 1, size }));
+    const stored = await new Promise<StoreOutcome[]>((resolve, reject) => {
+      waiting.push({ records: all.slice(outcomes.length, end), count, size, resolve, reject });
+      if (writers < Math.min(MOST_WRITERS, connectionLimit())) void drain();
+    });
+    outcomes.push(...stored);
+  }
+  return outcomes;
+}

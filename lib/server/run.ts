@@ -1,0 +1,16 @@
+import { adminTokenFile } from "@/lib/auth/admin-token";
+import { signInLink } from "@/lib/auth/feature";
+import { settings } from "@/lib/settings";
+import { startServer } from "./start";
+
+/** Starts the server, says how to get in, and stops it cleanly on a signal. */
+export async function runServer(loadPages: Parameters<typeof startServer>[0]): Promise<void> {
+  const server = await startServer(loadPages);
+  let stopping: Promise<never> | undefined;
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.on(signal, () => (stopping ??= server.stop().then(() => process.exit(0))));
+  }
+  console.log(`shufflewatch is ready at ${settings().localUrl}, on ${server.database}.`);
+  console.log(`Admin token: ${settings().adminToken ? "SHUFFLEWATCH_ADMIN_TOKEN" : adminTokenFile()}`);
+  console.log(`Sign in:     ${await signInLink()}`);
+}
