@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { UserError } from "@/lib/user-error";
 import packageJson from "@/package.json";
+import { collectLogsCommand } from "./collect-logs";
 import { serveCommand } from "./serve";
 
 /** 1 is left for a check that found something wrong. */
@@ -13,6 +14,7 @@ program.addCommand(serveCommand);
 const check = program.command("check").description("judge evidence with no server");
 
 const collect = program.command("collect").description("send reports from logs, Pinot or checkpoints");
+collect.addCommand(collectLogsCommand);
 
 function throwOnUsageErrors(command: Command): void {
   command.exitOverride().commands.forEach(throwOnUsageErrors);
