@@ -1,0 +1,15 @@
+import { Command } from "commander";
+
+export const rejudgeCommand = new Command("rejudge")
+  .description("derive every verdict again from the stored evidence")
+  .action(async () => {
+    const [{ openDatabase }, { areas }] = await Promise.all([import("@/lib/db/open"), import("@/lib/areas")]);
+    const database = await openDatabase();
+    try {
+      for (const area of areas) {
+        if (area.rejudge) console.log(`${area.name}: judged ${(await area.rejudge()).toLocaleString("en")} again`);
+      }
+    } finally {
+      await database.close();
+    }
+  });
