@@ -12,7 +12,7 @@ const MOST_ROWS = 500;
 /** Rows run from bytes to megabytes, so each fetch is sized by the longest row of the one before. */
 async function* groupsOf(client: ClientBase, table: string): AsyncGenerator<string[]> {
   await client.query(`DECLARE export NO SCROLL CURSOR FOR SELECT whole_row::text AS text FROM ${table} whole_row`);
-  for (let count = 1; ; ) {
+  for (let count = 1; ;) {
     const rows = (await client.query<{ text: string }>(`FETCH ${count} FROM export`)).rows.map(({ text }) => text);
     if (rows.length === 0) break;
     yield rows;

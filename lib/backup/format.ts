@@ -11,4 +11,7 @@ export const GROUP_SIZE = 4_000_000;
  */
 export const header = z.object({ format: z.literal(FORMAT), migrations: z.array(z.string()) });
 
-export const line = z.union([z.object({ table: z.string(), rows: z.array(z.string()) }), z.object({ totalRows: z.int() })]);
+export const line = z.union([
+  z.object({ table: z.string(), rows: z.array(z.string()) }),
+  z.object({ totalRows: z.int() }),
+]);

@@ -7,7 +7,10 @@ export const exportCommand = new Command("export")
   .description("write everything that is stored to a new file")
   .argument("<file>", "the file to create, or - for standard output")
   .action(async (file: string) => {
-    const [{ openDatabase }, { exportAll }] = await Promise.all([import("@/lib/db/open"), import("@/lib/backup/export")]);
+    const [{ openDatabase }, { exportAll }] = await Promise.all([
+      import("@/lib/db/open"),
+      import("@/lib/backup/export"),
+    ]);
     const database = await openDatabase();
     try {
       const write = (output: Writable): Promise<number> => exportAll(database.pool, output);

@@ -2,6 +2,9 @@ import { Command, CommanderError } from "commander";
 import { UserError } from "@/lib/user-error";
 import packageJson from "@/package.json";
 import { collectLogsCommand } from "./collect-logs";
+import { exportCommand } from "./export";
+import { importCommand } from "./import";
+import { rejudgeCommand } from "./rejudge";
 import { serveCommand } from "./serve";
 
 /** 1 is left for a check that found something wrong. */
@@ -9,7 +12,7 @@ const COULD_NOT_RUN = 2;
 
 // Each command imports what it needs when it runs, so that none waits for another's libraries.
 const program = new Command("shufflewatch").description(packageJson.description).version(packageJson.version);
-program.addCommand(serveCommand);
+for (const command of [serveCommand, exportCommand, importCommand, rejudgeCommand]) program.addCommand(command);
 
 const check = program.command("check").description("judge evidence with no server");
 
