@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import assert from "node:assert/strict";
 
 /** A client of the public API. A string or Buffer body goes as it is, and anything else as JSON. */
 export function createClient(url: string, token: string) {
@@ -17,7 +17,7 @@ export function createClient(url: string, token: string) {
 
   async function succeed(method: string, path: string, body?: unknown) {
     const reply = await request(method, path, body);
-    expect(reply.status, `${method} ${path}: ${reply.text.slice(0, 500)}`).toBeLessThan(300);
+    assert.ok(reply.status < 300, `${method} ${path}: ${reply.text.slice(0, 500)}`);
     return reply.body;
   }
 
@@ -34,7 +34,7 @@ export function createClient(url: string, token: string) {
     /** Sends records and expects none to be rejected. */
     async ingest(records: unknown) {
       const result = await succeed("POST", "/ingest", records);
-      expect(result.rejected).toEqual([]);
+      assert.deepEqual(result.rejected, []);
       return result;
     },
     /** Every page of a list. */
