@@ -1,7 +1,9 @@
+import { demoRecords as routingDay } from "@/lib/routing/demo";
 type DemoSource = (now: number) => Iterable<object>;
 
 const sources: DemoSource[] = [
   // One line for each area.
+  routingDay,
 ];
 
 /** A day of reports that ends at `now`, all in demo clusters. */

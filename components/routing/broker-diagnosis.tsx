@@ -1,0 +1,189 @@
+"use client";
+
+import type { ReactNode } from "react";
+import {
+  Ago,
+  AppLink,
+  Card,
+  CellNote,
+  CodeBlock,
+  type Column,
+  DataTable,
+  Facts,
+  FindingCard,
+  Tag,
+  Time,
+  formatCount,
+  plural,
+} from "@/components/ui";
+import type { RouteState } from "@/lib/routing/rules/remedy";
+import type { Diagnosis } from "@/lib/routing/rules/diagnosis";
+import type { RouteReport } from "@/lib/routing/store/diagnosis";
+import { SegmentNames } from "./findings";
+import { Badge, type Look, ROUTES } from "./labels";
+import { queryPath } from "./links";
+
+const STATES: Record<RouteState, Look> = {
+  returned: { label: "Stuck again", tone: "warning" },
+  stuck: { label: "Stuck", tone: "warning" },
+  suspect: { label: "Last reading inflated", tone: "warning" },
+  recovering: { label: "Recovering", tone: "info" },
+  cleared: { label: "Cleared", tone: "fine" },
+  healthy: { label: "Healthy", tone: "fine" },
+  unchecked: { label: "Cannot tell", tone: "unknown" },
+};
+
+const START_SOURCES: Record<NonNullable<Diagnosis["startSource"]>, string> = {
+  reported: "reported",
+  restart_seen: "inferred from a fall to zero",
+  estimated: "inferred from the excess",
+};
+
+function Outcome({
+  report: { state, recovery, goodReadings, goodReadingsNeeded, since },
+}: {
+  report: RouteReport;
+}): ReactNode {
+  if (state === "recovering") return `It looks fixed: ${goodReadings} of ${goodReadingsNeeded} good readings so far.`;
+  if (state === "returned") return "The remedy did not last: the excess has come back.";
+  if (state === "stuck") {
+    return (
+      <>
+        Not fixed yet. Stuck since <Time value={since} />.
+      </>
+    );
+  }
+  if (state !== "cleared" || !recovery) return null;
+  return (
+    <>
+      The remedy worked: {plural(recovery.excess, "extra segment")} gone since <Time value={recovery.at} />.
+    </>
+  );
+}
+
+function Inference({ diagnosis }: { diagnosis: Diagnosis }): ReactNode {
+  const { causes, startedAt, startSource, predicted, growthPerHour, afterRestart, withFix } = diagnosis;
+  return (
+    <div className="space-y-3 rounded-lg bg-subtle/60 p-3">
+      <p className="text-xs font-medium text-muted">
+        Why <Tag>Inferred</Tag> by replaying the table&apos;s history through the broker&apos;s cache
+      </p>
+      {causes.map(({ cause, count, explanation }) => (
+        <p key={cause} className="max-w-3xl">
+          <strong className="font-semibold">{plural(count, "segment")}.</strong> {explanation}
+        </p>
+      ))}
+      {causes.length === 0 && <p>Nothing in the stored history explains it. A probe would name the segments.</p>}
+      <Facts
+        items={{
+          "Broker started": startSource && (
+            <>
+              <Time value={startedAt} />
+              <CellNote>{START_SOURCES[startSource]}</CellNote>
+            </>
+          ),
+          "The replay predicts":
+            predicted === null ? null : (
+              <>
+                {formatCount(predicted)} stuck
+                <CellNote>those that a query needs anyway included</CellNote>
+              </>
+            ),
+          "Grows by": growthPerHour === null ? null : `${plural(growthPerHour, "segment")} an hour`,
+          "After a restart": `${formatCount(afterRestart)} queried`,
+          "With Pinot's fix (PR 18855)": withFix === null ? null : `${formatCount(withFix)} queried`,
+        }}
+      />
+    </div>
+  );
+}
+
+function DiagnosisCard({ cluster, report }: { cluster: string; report: RouteReport }): ReactNode {
+  const { broker, route, diagnosis } = report;
+  if (!diagnosis) return null;
+  const { headline, code, remedy, requestId, segments, segmentCount, segmentsInferred } = diagnosis;
+  return (
+    <FindingCard
+      tone={code === "short" ? "broken" : "warning"}
+      title={headline}
+      where={
+        <>
+          <span className="font-medium wrap-anywhere text-ink">{broker}</span>, {ROUTES[route].toLowerCase()}.{" "}
+          <Outcome report={report} />{" "}
+          {requestId && <AppLink href={queryPath({ cluster, broker, requestId })}>See the query</AppLink>}
+        </>
+      }
+      advice={
+        <div className="space-y-2">
+          <p>
+            <strong className="font-semibold">{remedy.summary}.</strong> {remedy.note}
+          </p>
+          {remedy.command && <CodeBlock label="Run this yourself; shufflewatch never does" code={remedy.command} />}
+        </div>
+      }
+      runbook={{ area: "routing", code }}
+    >
+      <Inference diagnosis={diagnosis} />
+      <SegmentNames
+        names={segments}
+        count={segmentCount}
+        noun={segmentsInferred ? "inferred segment" : "probed segment"}
+      />
+    </FindingCard>
+  );
+}
+
+const COLUMNS: Column<RouteReport>[] = [
+  {
+    header: "Broker",
+    cell: ({ broker, route }) => (
+      <>
+        <span className="font-medium wrap-anywhere">{broker}</span>
+        <CellNote>{ROUTES[route]}</CellNote>
+      </>
+    ),
+  },
+  {
+    header: "State",
+    cell: (report) => (
+      <>
+        <Badge look={STATES[report.state]} />
+        <CellNote>
+          <Outcome report={report} />
+        </CellNote>
+      </>
+    ),
+  },
+  { header: "Needed", numeric: true, cell: ({ newest }) => formatCount(newest?.expected) },
+  { header: "Queried", numeric: true, cell: ({ newest }) => formatCount(newest?.observed) },
+  {
+    header: "Last reading",
+    numeric: true,
+    cell: ({ newest }) => (
+      <>
+        <Ago value={newest?.time} />
+        {newest && <CellNote>{newest.source === "probe" ? "a probe" : "a query"}</CellNote>}
+      </>
+    ),
+  },
+];
+
+export function Diagnoses({ cluster, reports }: { cluster: string; reports: RouteReport[] }): ReactNode {
+  return reports.map((report) => (
+    <DiagnosisCard key={`${report.route} ${report.broker}`} cluster={cluster} report={report} />
+  ));
+}
+
+export function BrokerStates({ reports }: { reports: RouteReport[] }): ReactNode {
+  if (reports.length === 0) return null;
+  return (
+    <Card title="Brokers" description="Each by its newest query or probe that could show stuck segments">
+      <DataTable
+        label="Brokers"
+        columns={COLUMNS}
+        rows={reports}
+        rowKey={({ route, broker }) => `${route} ${broker}`}
+      />
+    </Card>
+  );
+}

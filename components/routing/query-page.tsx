@@ -1,0 +1,132 @@
+"use client";
+
+import type { ReactNode } from "react";
+import {
+  AppLink,
+  ButtonLink,
+  Card,
+  CodeBlock,
+  Comparison,
+  Facts,
+  FindingCard,
+  Identifier,
+  Loaded,
+  PageHeader,
+  Time,
+  formatCount,
+  formatDifference,
+  formatRatio,
+  plural,
+  useApi,
+  withParams,
+} from "@/components/ui";
+import type { QueryDetail } from "@/lib/routing/store/query-detail";
+import { Findings } from "./findings";
+import { Badge, VERDICTS } from "./labels";
+import { queryPath, tablePath } from "./links";
+import { SegmentTimeline, useZoom } from "./segment-timeline";
+
+/** Longer SQL would not survive as a link. */
+const MAX_LINKED_SQL = 4000;
+
+function Counts({ detail }: { detail: QueryDetail }): ReactNode {
+  const { verdict, observed, expected, expectedByCluster, inflation, slack, processed } = detail;
+  const shares = Object.entries(expectedByCluster ?? {}).map(
+    ([cluster, count]) => `${formatCount(count)} in ${cluster}`,
+  );
+  return (
+    <Card title="Segments">
+      <Comparison
+        expectedLabel="Needed"
+        observedLabel="Queried"
+        tone={VERDICTS[verdict].tone}
+        rows={[
+          {
+            label: "Segments",
+            expected: formatCount(expected),
+            observed: formatCount(observed),
+            ...(expected !== null && {
+              differs: observed !== expected,
+              difference: formatDifference(expected, observed),
+            }),
+          },
+        ]}
+      />
+      <Facts
+        items={{
+          Inflation: inflation === null ? null : formatRatio(inflation),
+          Needed: shares.join(", ") || null,
+          "Allowed for commits": slack === null ? null : plural(slack, "segment"),
+          "Processed by servers": processed === null ? null : formatCount(processed),
+        }}
+      />
+    </Card>
+  );
+}
+
+function Detail({ detail }: { detail: QueryDetail }): ReactNode {
+  const { cluster, table, broker, requestId, time, sql, federated, verdict, reason, explanation, findings, timeline } =
+    detail;
+  const tableHref = table === null ? null : tablePath(cluster, table);
+  return (
+    <>
+      {explanation && (
+        <FindingCard
+          tone={VERDICTS[verdict].tone}
+          title={explanation.message}
+          advice={explanation.advice}
+          runbook={{ area: "routing", code: reason ?? verdict }}
+        />
+      )}
+      <Findings findings={findings} />
+      <Counts detail={detail} />
+      <Card
+        title="Query"
+        actions={
+          tableHref &&
+          sql.length <= MAX_LINKED_SQL && (
+            <ButtonLink small href={withParams(tableHref, { tab: "what-if", sql })}>
+              Edit in the what-if box
+            </ButtonLink>
+          )
+        }
+      >
+        <CodeBlock code={sql} />
+        <Facts
+          items={{
+            Table: tableHref && <AppLink href={tableHref}>{table}</AppLink>,
+            Cluster: cluster,
+            Broker: <Identifier value={broker} />,
+            "Request id": <Identifier value={requestId} />,
+            Route: federated ? "Federated" : "Local",
+            Time: <Time value={time} />,
+          }}
+        />
+      </Card>
+      {timeline && (
+        <Card
+          title="The table as it then was"
+          description={verdict === "inflated" && "Which segments are stuck is inferred from the count and any probe."}
+        >
+          <SegmentTimeline timeline={timeline} />
+        </Card>
+      )}
+    </>
+  );
+}
+
+export function QueryPage(key: { cluster: string; broker: string; requestId: string }): ReactNode {
+  const [zoom] = useZoom();
+  const query = useApi<QueryDetail>(queryPath(key), zoom);
+  const table = query.data?.table;
+  return (
+    <>
+      <PageHeader
+        title={`Query ${key.requestId}`}
+        badge={query.data && <Badge look={VERDICTS[query.data.verdict]} />}
+        back={table ? { href: tablePath(key.cluster, table), label: table } : { href: "/routing", label: "Routing" }}
+      />
+      <Loaded query={query}>{(detail) => <Detail detail={detail} />}</Loaded>
+    </>
+  );
+}

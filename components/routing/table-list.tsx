@@ -1,0 +1,80 @@
+"use client";
+
+import type { ReactNode } from "react";
+import {
+  Ago,
+  Card,
+  CellNote,
+  type Column,
+  EmptyState,
+  FilterBar,
+  ListTable,
+  SearchBox,
+  formatCount,
+  formatRatio,
+  useApiList,
+  useFilters,
+  useScope,
+} from "@/components/ui";
+import type { Status } from "@/lib/routing/rules/status";
+import type { TableSummary } from "@/lib/routing/store/table-list";
+import { EXAMPLE_RECORDS } from "./examples";
+import { Badge, type Look } from "./labels";
+import { tablePath } from "./links";
+
+export const TABLE_STATUSES: Record<Status, Look> = {
+  rows_at_risk: { label: "Rows may be missing", tone: "broken" },
+  stuck: { label: "Not pruning", tone: "warning" },
+  suspect: { label: "Last reading inflated", tone: "warning" },
+  pruner_off: { label: "Time pruner off", tone: "warning" },
+  unchecked: { label: "Cannot tell", tone: "unknown" },
+  silent: { label: "No recent readings", tone: "unknown" },
+  healthy: { label: "Brokers healthy", tone: "fine" },
+};
+
+const COLUMNS: Column<TableSummary>[] = [
+  {
+    header: "Table",
+    cell: ({ table, cluster, isLogical }) => (
+      <>
+        <span className="wrap-anywhere">{table}</span>
+        <CellNote>{isLogical ? `${cluster}, logical table` : cluster}</CellNote>
+      </>
+    ),
+  },
+  { header: "Status", cell: ({ status }) => <Badge look={TABLE_STATUSES[status]} /> },
+  { header: "Inflation", numeric: true, cell: ({ inflation }) => formatRatio(inflation) },
+  { header: "Queries", numeric: true, cell: ({ queries }) => formatCount(queries) },
+  { header: "Wasted segments", numeric: true, cell: ({ wasted }) => formatCount(wasted) },
+  { header: "Last report", numeric: true, cell: ({ lastReportAt }) => <Ago value={lastReportAt} /> },
+];
+
+export function TableList(): ReactNode {
+  const [filters] = useFilters({ search: "" });
+  const params = { ...useScope(), ...filters };
+  const list = useApiList<{ items: TableSummary[]; next: string | null }>("/routing/tables", params);
+  return (
+    <Card>
+      <FilterBar>
+        <SearchBox param="search" label="Search tables" />
+      </FilterBar>
+      <ListTable
+        list={list}
+        label="Tables"
+        columns={COLUMNS}
+        rowKey={({ cluster, table }) => tablePath(cluster, table)}
+        rowHref={({ cluster, table }) => tablePath(cluster, table)}
+        empty={
+          filters.search ? (
+            <EmptyState title="No table matches this search" />
+          ) : (
+            <EmptyState title="No Pinot tables yet" records={EXAMPLE_RECORDS}>
+              Run <code>shufflewatch collect pinot</code> for snapshots and probes, and{" "}
+              <code>shufflewatch collect logs</code> on each broker for its queries.
+            </EmptyState>
+          )
+        }
+      />
+    </Card>
+  );
+}

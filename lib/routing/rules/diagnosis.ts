@@ -1,0 +1,143 @@
+import { type PlacedSegment, commitsPerHour, newestCommits } from "./commits";
+import { sumOf } from "./expectation";
+import { MAX_NAMED_SEGMENTS } from "./findings";
+import { type ProbeResult, remoteSide } from "./probe";
+import type { RouteKind } from "./readings";
+import { CAUSES, type Remedy, rebuildRemedy, restartRemedy } from "./remedy";
+import type { Cause, Replay } from "./replay";
+import type { RoutedTable } from "./route";
+import { wasConsumed } from "./segment";
+import type { Reading } from "./streak";
+import { counted, formatted } from "./wording";
+
+/** How far back a replay looks when nothing tells when the broker started. */
+const DEFAULT_UPTIME_MS = 7 * 24 * 3_600_000;
+
+/** All that is known of one route that reads wrong. */
+export interface Symptom {
+  broker: string;
+  brokerUrl: string | null;
+  route: RouteKind;
+  startedAt: number | null;
+  /** When its excess last fell to zero. */
+  restartSeenAt: number | null;
+  reading: Reading;
+  tables: RoutedTable[];
+  /** Its newest probe, if that found stuck segments. */
+  probe?: ProbeResult;
+}
+
+export interface BrokerStart {
+  time: number;
+  source: "reported" | "restart_seen" | "estimated" | null;
+}
+
+/** Everything but the counts in the headline, and names from a local probe, is inference. */
+export interface Diagnosis {
+  code: "REMOTE_SEGMENTS_STUCK" | "SEGMENTS_STUCK" | "short";
+  headline: string;
+  difference: number;
+  requestId: string | null;
+  remedy: Remedy;
+  segments: string[];
+  segmentCount: number;
+  segmentsInferred: boolean;
+  causes: { cause: Cause; count: number; explanation: string }[];
+  startedAt: string | null;
+  startSource: BrokerStart["source"];
+  /** Remote routing only, like the growth and the fix: a local fault is an accident that no replay foresees. */
+  predicted: number | null;
+  growthPerHour: number | null;
+  afterRestart: number;
+  withFix: number | null;
+}
+
+function isShort({ reading }: Symptom): boolean {
+  return reading.observed < reading.expected;
+}
+
+export function suspectTables(symptom: Symptom): RoutedTable[] {
+  if (symptom.route !== "federated") return symptom.tables;
+  return isShort(symptom) ? symptom.tables.filter(({ isRemote }) => isRemote) : remoteSide(symptom.tables);
+}
+
+function stuckSegments(symptom: Symptom): PlacedSegment[] {
+  if (symptom.probe) return symptom.probe.stuck();
+  if (symptom.route !== "federated" || isShort(symptom)) return [];
+  const tables = suspectTables(symptom);
+  return newestCommits(tables, symptom.reading.depth - sumOf(tables, ({ version }) => version.timeless.size));
+}
+
+/** With no report of it, the oldest stuck remote segment tells: it was consuming when the broker started. */
+export function startOf(symptom: Symptom): BrokerStart {
+  const { startedAt, restartSeenAt, route, reading } = symptom;
+  const isRemote = route === "federated";
+  if (startedAt !== null) return { time: startedAt, source: "reported" };
+  if (isRemote && restartSeenAt !== null) return { time: restartSeenAt, source: "restart_seen" };
+  const oldest = isRemote ? stuckSegments(symptom).at(-1) : undefined;
+  if (oldest) return { time: Math.min(reading.time, Number(oldest.segment.interval.max)), source: "estimated" };
+  return { time: symptom.tables[0].time - DEFAULT_UPTIME_MS, source: null };
+}
+
+function causesOf(symptom: Symptom, stuck: PlacedSegment[], replays: Replay[]): Diagnosis["causes"] {
+  const replayed = replays.flatMap(({ stock }) => [...stock.values()]);
+  const explainNamed = ({ segment }: PlacedSegment): Cause => {
+    const cause = replays.map(({ stock }) => stock.get(segment.name)).find(Boolean);
+    if (cause && cause !== "stale_reupload") return cause;
+    return wasConsumed(segment) ? "lost_refresh" : "null_record";
+  };
+  const causes = isShort(symptom)
+    ? replayed.filter((cause) => cause === "stale_reupload")
+    : symptom.route === "federated"
+      ? replayed
+      : stuck.map(explainNamed);
+  return [...new Set(causes)]
+    .map((cause) => ({ cause, count: causes.filter((each) => each === cause).length, explanation: CAUSES[cause] }))
+    .sort((left, right) => right.count - left.count);
+}
+
+function headlineOf({ reading: { source, observed, expected, isRemote } }: Symptom, remedy: Remedy): string {
+  const where = isRemote ? " from the remote cluster" : "";
+  const difference =
+    observed < expected ? `${formatted(expected - observed)} left out` : `${formatted(observed - expected)} extra`;
+  const counts =
+    source === "probe"
+      ? `A probe found ${counted(observed - expected, "stuck segment")}`
+      : `${formatted(observed)} queried, ${formatted(expected)} needed, ${difference}`;
+  return `${counts}${where}; ${remedy.summary.toLowerCase()}`;
+}
+
+export function diagnose(symptom: Symptom, start: BrokerStart, replays: Replay[]): Diagnosis {
+  const { broker, brokerUrl, route, reading, probe } = symptom;
+  const isFederated = route === "federated";
+  const foresees = isFederated && !isShort(symptom);
+  const stuck = stuckSegments(symptom);
+  const tables = [
+    ...new Set(
+      [...(probe && !isShort(symptom) ? stuck.map(({ table }) => table) : symptom.tables)].map(({ table }) => table),
+    ),
+  ];
+  const isSingle = probe && stuck.length === 1 && reading.observed - reading.expected === 1;
+  const target = { broker, brokerUrl, tables, onlySegment: isSingle ? stuck[0].segment.name : undefined };
+  const remedy = isFederated ? restartRemedy(target) : rebuildRemedy(target);
+  return {
+    code: isShort(symptom) ? "short" : reading.isRemote ? "REMOTE_SEGMENTS_STUCK" : "SEGMENTS_STUCK",
+    headline: headlineOf(symptom, remedy),
+    difference: Math.abs(reading.observed - reading.expected),
+    requestId: reading.source === "query" ? reading.id : null,
+    remedy,
+    segments: stuck.slice(0, MAX_NAMED_SEGMENTS).map(({ segment }) => segment.name),
+    segmentCount: stuck.length,
+    segmentsInferred: isFederated,
+    causes: causesOf(symptom, stuck, replays),
+    startedAt: start.source && new Date(start.time).toISOString(),
+    startSource: start.source,
+    predicted: foresees ? sumOf(replays, ({ stock }) => stock.size) : null,
+    growthPerHour: foresees ? Math.round(10 * sumOf(suspectTables(symptom), commitsPerHour)) / 10 : null,
+    afterRestart: reading.expected,
+    withFix: foresees
+      ? reading.expected +
+        sumOf(replays, ({ fixed }) => [...fixed.values()].filter((cause) => cause !== "stale_reupload").length)
+      : null,
+  };
+}

@@ -1,0 +1,123 @@
+import { type PlacedSegment, countDated, endOfNewest, newestCommits, since } from "./commits";
+import { type Share, expectedOf, sumOf } from "./expectation";
+import type { Windows } from "./pruning";
+import type { TableVersion } from "./table-version";
+import { consumingOf } from "./verdict";
+
+const BUCKETS = 60;
+
+/** The part of the timeline to show; all of it by default. */
+export interface Span {
+  spanFrom?: number;
+  spanTo?: number;
+}
+
+export interface TimelineBucket {
+  from: number;
+  needed: number;
+  stuck: number;
+  pruned: number;
+}
+
+export interface TimelineLane {
+  cluster: string;
+  buckets: TimelineBucket[];
+  /** Over the whole table, whatever the span. */
+  totals: { needed: number; stuck: number; pruned: number; consuming: number; undated: number };
+}
+
+export interface Timeline {
+  from: number;
+  to: number;
+  step: number;
+  /** The query's windows, cut to the span. Null when it is not pruned by time. */
+  windows: { from: number; to: number }[] | null;
+  lanes: TimelineLane[];
+}
+
+/** Dated segments that the windows select and that end at or after `time`, by inclusion and exclusion. */
+function selectedSince(version: TableVersion, windows: Windows, time: number): number {
+  const later = countDated(version, [since(time)]);
+  if (windows === null) return later;
+  return countDated(version, windows) + later - countDated(version, [...windows, since(time)]);
+}
+
+function laneOf(cluster: string, shares: Share[], stuck: PlacedSegment[], edges: number[]): TimelineLane {
+  const stuckEnds = stuck.map(({ segment }) => Number(segment.interval.max));
+  const all = edges.map((edge) => sumOf(shares, ({ table }) => selectedSince(table.version, null, edge)));
+  const needed = edges.map((edge) =>
+    sumOf(shares, ({ table, plan }) => selectedSince(table.version, plan.windows, edge)),
+  );
+  const buckets = edges.slice(0, -1).map((from, index) => {
+    const neededHere = needed[index] - needed[index + 1];
+    const stuckHere = stuckEnds.filter((end) => end >= from && end < edges[index + 1]).length;
+    return { from, needed: neededHere, stuck: stuckHere, pruned: all[index] - all[index + 1] - neededHere - stuckHere };
+  });
+  const dated = sumOf(shares, ({ table }) => countDated(table.version, null));
+  const neededInAll = sumOf(shares, ({ table, plan }) => countDated(table.version, plan.windows));
+  const consuming = sumOf(shares, ({ table }) => consumingOf(table.version).length);
+  const undated = sumOf(shares, ({ table }) => table.version.all.size) - dated - consuming;
+  const pruned = dated - neededInAll - stuck.length;
+  return { cluster, buckets, totals: { needed: neededInAll, stuck: stuck.length, pruned, consuming, undated } };
+}
+
+/** The likeliest segments behind an excess: those that a probe named, then the newest commits, remote ones first. */
+export function inferStuck(shares: Share[], excess: number, named: PlacedSegment[]): PlacedSegment[] {
+  const stuck = new Map<string, PlacedSegment>();
+  function take(candidates: PlacedSegment[]): void {
+    for (const placed of candidates) {
+      const {
+        table,
+        segment: { name, interval },
+      } = placed;
+      const windows = shares.find((share) => share.table.cluster === table.cluster && share.table.table === table.table)
+        ?.plan.windows;
+      const isPrunable = windows?.length && !windows.some(({ min, max }) => min <= interval.max && interval.min <= max);
+      if (isPrunable && stuck.size < excess) stuck.set(`${table.cluster} ${table.table} ${name}`, placed);
+    }
+  }
+  take(named);
+  for (const isRemote of [true, false]) {
+    const side = shares.filter(({ table }) => table.isRemote === isRemote);
+    if (stuck.size < excess)
+      take(
+        newestCommits(
+          side.map(({ table }) => table),
+          excess + expectedOf(side),
+        ),
+      );
+  }
+  return [...stuck.values()];
+}
+
+function wholeSpan(shares: Share[]): { from: number; to: number } {
+  const versions = shares.map(({ table }) => table.version).filter((version) => countDated(version, null) > 0);
+  const taken = shares.map(({ table }) => table.time);
+  return {
+    from: Math.min(...taken, ...versions.map((version) => endOfNewest(version, countDated(version, null)))),
+    to: Math.max(...taken, ...versions.map((version) => endOfNewest(version, 1))) + 1,
+  };
+}
+
+/**
+ * Segments by cluster and by the time at which they end. It is built from counts, so its cost does not follow the
+ * table's size. `stuck` holds only segments that the query does not need.
+ */
+export function buildTimeline(shares: Share[], stuck: PlacedSegment[], span: Span): Timeline {
+  const whole = wholeSpan(shares);
+  const from = span.spanFrom ?? whole.from;
+  const step = Math.max(1, Math.ceil(((span.spanTo ?? whole.to) - from) / BUCKETS));
+  const edges = Array.from({ length: BUCKETS + 1 }, (_, index) => from + index * step);
+  const to = edges[BUCKETS];
+  const windows = shares
+    .flatMap(({ plan }) => plan.windows ?? [])
+    .map(({ min, max }) => ({ from: Math.max(from, Number(min)), to: Math.min(to, Number(max)) }))
+    .filter((window) => window.from <= window.to);
+  const distinctWindows = [...new Map(windows.map((window) => [`${window.from} ${window.to}`, window])).values()];
+  const lanes = [...new Set(shares.map(({ table }) => table.cluster))].map((cluster) => {
+    const isHere = ({ table }: Share | PlacedSegment): boolean => table.cluster === cluster;
+    return laneOf(cluster, shares.filter(isHere), stuck.filter(isHere), edges);
+  });
+  const isPruned = shares.some(({ plan }) => plan.windows !== null);
+  return { from, to, step, windows: isPruned ? distinctWindows.slice(0, BUCKETS) : null, lanes };
+}

@@ -1,0 +1,135 @@
+import type { Cutoffs } from "@/lib/area";
+import { Prisma, db } from "@/lib/db/client";
+import { type Transaction, transact } from "@/lib/db/transaction";
+import { backsIncident } from "@/lib/incidents/evidence";
+import { VERDICTS } from "../rules/verdict";
+import { NEWEST } from "./history";
+import { lockTable } from "./tables";
+
+const STEP_ROWS = 2000;
+
+/** Periods count from arrival. The condition on time is there for the indexes, and delays a row by minutes at most. */
+function olderThan(cutoff: Date): Prisma.Sql {
+  return Prisma.sql`time_ms < ${cutoff.getTime()} AND received_at < ${cutoff}::timestamptz`;
+}
+
+const IS_UNNEEDED = Prisma.sql`NOT ${backsIncident(Prisma.sql`t.subject_id`)}`;
+
+/** An incident that stays open on a busy table must not keep its queries without limit. */
+const INCIDENT_QUERIES = 10_000;
+
+const BEFORE_INCIDENT_EVIDENCE = Prisma.sql`time_ms < CASE WHEN ${IS_UNNEEDED} THEN ${NEWEST}::bigint ELSE (
+  SELECT time_ms FROM routing_queries WHERE table_id = t.subject_id AND verdict = v.verdict
+  ORDER BY time_ms DESC OFFSET ${INCIDENT_QUERIES} LIMIT 1) END`;
+
+function pruneQueries(verdicts: readonly string[], cutoff: Date, condition: Prisma.Sql): Promise<number> {
+  return db().$executeRaw`
+    DELETE FROM routing_queries WHERE (subject_id, request_id) IN (
+      SELECT q.* FROM routing_tables t CROSS JOIN unnest(${verdicts}::text[]) AS v (verdict) CROSS JOIN LATERAL (
+        SELECT subject_id, request_id FROM routing_queries
+        WHERE table_id = t.subject_id AND verdict = v.verdict AND ${olderThan(cutoff)} AND ${condition}
+        LIMIT ${STEP_ROWS}
+      ) q LIMIT ${STEP_ROWS})`;
+}
+
+function pruneProbes({ bulk, records }: Cutoffs): Promise<number> {
+  return db().$executeRaw`
+    DELETE FROM routing_probes WHERE (subject_id, broker, route, time_ms) IN (
+      SELECT p.* FROM routing_routes t CROSS JOIN LATERAL (
+        SELECT subject_id, broker, route, time_ms FROM routing_probes
+        WHERE subject_id = t.subject_id AND broker = t.broker AND route = t.route AND ${olderThan(bulk)}
+          AND (stuck_count = 0 AND time_ms < t.last_report_ms - 3600000 OR ${olderThan(records)} AND ${IS_UNNEEDED})
+        LIMIT ${STEP_ROWS}
+      ) p LIMIT ${STEP_ROWS})`;
+}
+
+/** A table is needed while it, or a logical table over it, backs an incident. */
+const IS_UNNEEDED_BY_ANY = Prisma.sql`${IS_UNNEEDED} AND t.subject_id NOT IN (
+  SELECT unnest(members) FROM routing_tables logical WHERE ${backsIncident(Prisma.sql`logical.subject_id`)})`;
+
+/** Keeps the newest of the old snapshots, which is still in force for the queries that follow it. */
+async function pruneSnapshotsOf(tx: Transaction, id: string, kind: string, cutoff: Date): Promise<number> {
+  await lockTable(tx, id);
+  const ofTable = Prisma.sql`subject_id = ${id}::uuid AND kind = ${kind}`;
+  const snapshots = await tx.$executeRaw`
+    DELETE FROM routing_snapshots WHERE ${ofTable} AND time_ms IN (
+      SELECT time_ms FROM routing_snapshots WHERE ${ofTable} AND ${olderThan(cutoff)}
+        AND time_ms < (SELECT max(time_ms) FROM routing_snapshots WHERE ${ofTable} AND ${olderThan(cutoff)})
+      ORDER BY time_ms LIMIT ${STEP_ROWS})`;
+  // A version needs all its ancestors, so a root and its descendants go together.
+  const versions = await tx.$executeRaw`
+    DELETE FROM routing_versions WHERE subject_id = ${id}::uuid AND root_id NOT IN (
+      SELECT DISTINCT root_id FROM routing_snapshots WHERE subject_id = ${id}::uuid AND root_id IS NOT NULL)`;
+  return snapshots + versions;
+}
+
+async function pruneSnapshots(cutoff: Date): Promise<number> {
+  const due = await db().$queryRaw<{ id: string; kind: string }[]>`
+    SELECT t.subject_id AS id, k.kind FROM routing_tables t CROSS JOIN unnest(ARRAY['OFFLINE', 'REALTIME', 'LOGICAL']) AS k (kind)
+    WHERE ${IS_UNNEEDED_BY_ANY} AND EXISTS (
+      SELECT DISTINCT time_ms FROM routing_snapshots WHERE subject_id = t.subject_id AND kind = k.kind AND ${olderThan(cutoff)}
+      ORDER BY time_ms OFFSET 1)
+    LIMIT 20`;
+  let deleted = 0;
+  for (const { id, kind } of due) deleted += await transact((tx) => pruneSnapshotsOf(tx, id, kind, cutoff));
+  return deleted;
+}
+
+async function removeTables(tx: Transaction, ids: string[]): Promise<number> {
+  const where = { subjectId: { in: ids } };
+  const tables = await tx.routingTable.deleteMany({ where });
+  await tx.routingQuery.deleteMany({ where: { tableId: { in: ids } } });
+  await tx.routingProbe.deleteMany({ where });
+  await tx.routingRoute.deleteMany({ where });
+  await tx.routingShape.deleteMany({ where });
+  await tx.routingSnapshot.deleteMany({ where });
+  await tx.routingVersion.deleteMany({ where });
+  return tables.count;
+}
+
+/** What is left of brokers and tables that went silent, and the totals by shape. */
+async function pruneRemains({ records, charts }: Cutoffs): Promise<number> {
+  const routes = await db().$executeRaw`
+    DELETE FROM routing_routes t WHERE last_report_ms < ${records.getTime()} AND ${IS_UNNEEDED} AND NOT EXISTS (
+      SELECT FROM routing_probes p WHERE p.subject_id = t.subject_id AND p.broker = t.broker AND p.route = t.route)`;
+  const shapes = await db().$executeRaw`
+    DELETE FROM routing_shapes WHERE (subject_id, hour_ms, shape_id) IN (
+      SELECT s.* FROM routing_tables t CROSS JOIN LATERAL (
+        SELECT subject_id, hour_ms, shape_id FROM routing_shapes
+        WHERE subject_id = t.subject_id AND hour_ms < ${charts.getTime()} LIMIT ${STEP_ROWS}
+      ) s LIMIT ${STEP_ROWS})`;
+  const tables = await transact(async (tx) => {
+    const silent = await tx.$queryRaw<{ id: string }[]>`
+      SELECT subject_id AS id FROM routing_tables t
+      WHERE received_at < ${charts < records ? charts : records}::timestamptz AND ${IS_UNNEEDED_BY_ANY}
+      ORDER BY subject_id LIMIT 10 FOR UPDATE`;
+    return silent.length > 0
+      ? removeTables(
+          tx,
+          silent.map(({ id }) => id),
+        )
+      : 0;
+  });
+  return routes + shapes + tables;
+}
+
+/** Healthy queries and probes go first. The others, and the snapshots to replay them by, last as long as records do. */
+export async function pruneRouting(cutoffs: Cutoffs): Promise<number> {
+  return (
+    (await pruneQueries(["ok"], cutoffs.bulk, Prisma.sql`true`)) ||
+    (await pruneQueries(VERDICTS, cutoffs.records, BEFORE_INCIDENT_EVIDENCE)) ||
+    (await pruneProbes(cutoffs)) ||
+    (await pruneSnapshots(cutoffs.records)) ||
+    (await pruneRemains(cutoffs))
+  );
+}
+
+export async function removeCluster(cluster: string): Promise<void> {
+  await transact(async (tx) => {
+    const tables = await tx.routingTable.findMany({ where: { cluster }, select: { subjectId: true } });
+    await removeTables(
+      tx,
+      tables.map(({ subjectId }) => subjectId),
+    );
+  });
+}

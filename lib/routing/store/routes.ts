@@ -1,0 +1,106 @@
+import type { Transaction } from "@/lib/db/transaction";
+import type { Work } from "@/lib/work";
+import { alertFor } from "../rules/alerts";
+import type { Evidence, Problem, RouteKind } from "../rules/readings";
+import { type Status, type Streaks, routeStatus } from "../rules/status";
+import { NO_STREAK, advanceStreak, mostTelling } from "../rules/streak";
+import type { TableRow } from "./tables";
+import { jsonRows } from "./json-rows";
+
+export interface RouteKey {
+  tableId: string;
+  broker: string;
+  route: RouteKind;
+}
+
+export interface RouteEvidence extends RouteKey {
+  time: number;
+  /** Null for a probe that could not be judged. */
+  evidence: Evidence | null;
+  startedAt?: number;
+  brokerUrl?: string;
+}
+
+export interface RouteRow extends RouteKey {
+  status: Status;
+  streaks: Streaks;
+  lastReportAt: number;
+  startedAt: number | null;
+  brokerUrl: string | null;
+}
+
+export async function readRoutes(tx: Transaction, tableIds: string[]): Promise<RouteRow[]> {
+  return tx.$queryRaw`
+    SELECT subject_id AS "tableId", broker, route, status, streaks, last_report_ms::float8 AS "lastReportAt",
+      started_ms::float8 AS "startedAt", broker_url AS "brokerUrl"
+    FROM routing_routes WHERE subject_id = ANY(${tableIds}::uuid[]) ORDER BY broker, route`;
+}
+
+function keyOf({ tableId, route, broker }: RouteKey): string {
+  return `${tableId} ${route} ${broker}`;
+}
+
+function hrefOf({ cluster, name }: TableRow): string {
+  if (name === "") return `/routing?${new URLSearchParams({ cluster, tab: "queries", verdict: "unknown" })}`;
+  return `/routing/tables/${encodeURIComponent(cluster)}/${encodeURIComponent(name)}`;
+}
+
+function advanceRoute(work: Work, table: TableRow, row: RouteRow, reports: RouteEvidence[]): void {
+  for (const { time, startedAt, brokerUrl } of reports) {
+    row.lastReportAt = Math.max(row.lastReportAt, time);
+    if (startedAt) row.startedAt = Math.max(row.startedAt ?? 0, startedAt);
+    row.brokerUrl = brokerUrl ?? row.brokerUrl;
+  }
+  const evidence = reports.flatMap((report) => report.evidence ?? []);
+  const problems = new Set([...(Object.keys(row.streaks) as Problem[]), ...evidence.flatMap((each) => each.problems)]);
+  for (const problem of problems) {
+    const readings = evidence.map((each) => each.readingFor(problem, table.thresholds));
+    const { streak, events } = advanceStreak(row.streaks[problem] ?? NO_STREAK, readings, table.thresholds);
+    row.streaks[problem] = streak;
+    for (const { state, reading } of events) {
+      const subject = { table: table.name || "an unknown table", broker: row.broker, route: row.route };
+      work.signals.push({
+        area: "routing",
+        cluster: table.cluster,
+        key: `${table.id} ${problem}`,
+        part: `${row.broker} (${row.route})`,
+        state,
+        severity: "warning",
+        href: hrefOf(table),
+        subjectId: table.id,
+        time: reading.time,
+        ...alertFor(problem, subject, mostTelling(streak) ?? streak.recovery?.from ?? reading),
+      });
+    }
+  }
+  if (evidence.length > 0) row.status = routeStatus(row.streaks, evidence);
+}
+
+/** Feeds judged queries and probes to their routes' streaks, and tells incidents. Their tables must be locked. */
+export async function recordEvidence(
+  work: Work,
+  tables: Map<string, TableRow>,
+  reports: RouteEvidence[],
+): Promise<void> {
+  if (reports.length === 0) return;
+  const stored = await readRoutes(work.tx, [...new Set(reports.map(({ tableId }) => tableId))]);
+  const rows = new Map(stored.map((row) => [keyOf(row), row]));
+  const byRoute = new Map<string, RouteEvidence[]>();
+  for (const report of reports) {
+    const key = keyOf(report);
+    if (!byRoute.get(key)?.push(report)) byRoute.set(key, [report]);
+  }
+  const changed = [...byRoute].map(([key, ofRoute]) => {
+    const { tableId, broker, route } = ofRoute[0];
+    const blank = { status: "unchecked", lastReportAt: 0, startedAt: null, brokerUrl: null } as const;
+    const row = rows.get(key) ?? { tableId, broker, route, ...blank, streaks: {} };
+    advanceRoute(work, tables.get(tableId)!, row, ofRoute);
+    return row;
+  });
+  await work.tx.$executeRaw`
+    INSERT INTO routing_routes (subject_id, broker, route, status, streaks, last_report_ms, started_ms, broker_url)
+    SELECT * FROM json_to_recordset(${jsonRows(changed)}::json) AS given (
+      "tableId" uuid, broker text, route text, status text, streaks json, "lastReportAt" bigint, "startedAt" bigint, "brokerUrl" text)
+    ON CONFLICT (subject_id, broker, route) DO UPDATE SET status = excluded.status, streaks = excluded.streaks,
+      last_report_ms = excluded.last_report_ms, started_ms = excluded.started_ms, broker_url = excluded.broker_url`;
+}

@@ -1,0 +1,176 @@
+import { randomUUID } from "node:crypto";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { LRUCache } from "lru-cache";
+import type { Transaction } from "@/lib/db/transaction";
+import { KEPT_FIELDS, MAX_SEGMENTS, type SegmentRecord } from "../rules/segment";
+import {
+  type TableChanges,
+  type TableSettings,
+  type TableVersion,
+  applyChanges,
+  contentsOf,
+  createVersion,
+  mergeChanges,
+} from "../rules/table-version";
+
+export interface VersionRef {
+  subjectId: string;
+  id: string;
+  rootId: string;
+}
+
+export interface StoredVersion extends VersionRef {
+  table: TableVersion;
+  /** What it takes to reach this version from its root, counted in changed segments. */
+  distance: number;
+}
+
+export interface VersionRow extends VersionRef {
+  parentId: string | null;
+  body: Buffer;
+}
+
+/** Reading one more row costs about as much as this many changed segments. */
+const ROW_COST = 10;
+/** A new root is written once the changes outweigh the table, which keeps a cold load within twice its size. */
+const MIN_ROOT_DISTANCE = 5000;
+const VERSIONS_PER_ROOT = 32;
+const ROOT_OVERHEAD = 1000;
+
+/**
+ * Each root with its recently used versions, which share its memory. Ids are random and never reused, so an entry is
+ * right on every replica, and one from a rolled-back transaction is simply never asked for.
+ */
+const cache = new LRUCache<string, Map<string, StoredVersion>>({ maxSize: MAX_SEGMENTS + 100 * ROOT_OVERHEAD });
+
+function remember(version: StoredVersion): StoredVersion {
+  const family = cache.get(version.rootId);
+  if (version.id === version.rootId && !family) {
+    cache.set(version.id, new Map([[version.id, version]]), { size: version.table.all.size + ROOT_OVERHEAD });
+  } else if (family && version.id !== version.rootId) {
+    family.delete(version.id);
+    family.set(version.id, version);
+    const [, oldest] = family.keys();
+    if (family.size > VERSIONS_PER_ROOT) family.delete(oldest);
+  }
+  return version;
+}
+
+export function forgetVersions(): void {
+  cache.clear();
+}
+
+/** A segment that left is its name alone; one with no record is its name and null; otherwise the kept fields follow. */
+type PackedSegment = [name: string, values?: (string | null)[] | null];
+
+function pack({ settings, segments }: TableChanges): Buffer {
+  const packed = Array.from(segments, ([name, record]): PackedSegment => {
+    return record === undefined ? [name] : [name, record && KEPT_FIELDS.map((field) => record[field] ?? null)];
+  });
+  return deflateRawSync(JSON.stringify({ settings, segments: packed }));
+}
+
+function unpackRecord(values: (string | null)[]): SegmentRecord {
+  const record: SegmentRecord = {};
+  KEPT_FIELDS.forEach((field, index) => (record[field] = values[index] ?? undefined));
+  return record;
+}
+
+export function unpack(body: Uint8Array): TableChanges {
+  const stored: { settings?: TableSettings; segments: PackedSegment[] } = JSON.parse(inflateRawSync(body).toString());
+  const segments = new Map(stored.segments.map(([name, values]) => [name, values && unpackRecord(values)]));
+  return { settings: stored.settings, segments };
+}
+
+function costOf(changes: TableChanges): number {
+  return changes.segments.size + ROW_COST;
+}
+
+export function newRoot(subjectId: string, table: TableVersion): { version: StoredVersion; row: VersionRow } {
+  const id = randomUUID();
+  const ref = { subjectId, id, rootId: id };
+  return {
+    version: remember({ ...ref, table, distance: 0 }),
+    row: { ...ref, parentId: null, body: pack(contentsOf(table)) },
+  };
+}
+
+export function newVersion(parent: StoredVersion, changes: TableChanges): { version: StoredVersion; row: VersionRow } {
+  const table = applyChanges(parent.table, changes);
+  const distance = parent.distance + costOf(changes);
+  if (distance > Math.max(MIN_ROOT_DISTANCE, table.all.size)) return newRoot(parent.subjectId, table);
+  const ref = { subjectId: parent.subjectId, id: randomUUID(), rootId: parent.rootId };
+  return { version: remember({ ...ref, table, distance }), row: { ...ref, parentId: parent.id, body: pack(changes) } };
+}
+
+export async function insertVersions(tx: Transaction, rows: VersionRow[]): Promise<void> {
+  if (rows.length === 0) return;
+  await tx.$executeRaw`
+    INSERT INTO routing_versions (subject_id, id, parent_id, root_id, body)
+    SELECT subject_id, id, parent_id, root_id, decode(body, 'base64') FROM unnest(
+      ${rows.map((row) => row.subjectId)}::uuid[], ${rows.map((row) => row.id)}::uuid[],
+      ${rows.map((row) => row.parentId)}::uuid[], ${rows.map((row) => row.rootId)}::uuid[],
+      ${rows.map((row) => row.body.toString("base64"))}::text[]
+    ) AS given (subject_id, id, parent_id, root_id, body)`;
+}
+
+interface Link {
+  id: string;
+  parentId: string | null;
+  body: Uint8Array;
+}
+
+/** The rows of the wanted versions and of their ancestors, back to those at hand. */
+async function readLinks(
+  tx: Transaction,
+  subjectId: string,
+  wanted: string[],
+  atHand: string[],
+): Promise<Map<string, Link>> {
+  const links = await tx.$queryRaw<Link[]>`
+    WITH RECURSIVE chain AS (
+      SELECT id, parent_id, body FROM routing_versions WHERE subject_id = ${subjectId}::uuid AND id = ANY(${wanted}::uuid[])
+      UNION
+      SELECT parent.* FROM chain CROSS JOIN LATERAL (
+        SELECT id, parent_id, body FROM routing_versions WHERE subject_id = ${subjectId}::uuid AND id = chain.parent_id LIMIT 1
+      ) parent WHERE chain.parent_id <> ALL(${atHand}::uuid[])
+    ) SELECT id, parent_id AS "parentId", body FROM chain`;
+  return new Map(links.map((link) => [link.id, link]));
+}
+
+function build(ref: VersionRef, links: Map<string, Link>, built: Map<string, StoredVersion>): StoredVersion {
+  const steps: TableChanges[] = [];
+  let id = ref.id;
+  while (!built.has(id)) {
+    const link = links.get(id);
+    if (!link) throw new Error(`Version ${id} of a Pinot table is missing from the database`);
+    const changes = unpack(link.body);
+    if (link.parentId === null) {
+      built.set(id, remember({ ...ref, id, table: createVersion(changes.settings!, changes.segments), distance: 0 }));
+    } else {
+      steps.push(changes);
+      id = link.parentId;
+    }
+  }
+  const base = built.get(id)!;
+  if (steps.length === 0) return base;
+  const distance = steps.reduce((sum, step) => sum + costOf(step), base.distance);
+  return { ...ref, table: applyChanges(base.table, mergeChanges(steps.reverse())), distance };
+}
+
+/** Gives the versions by id. Name older ones first, so that each is built from the one before. */
+export async function loadVersions(tx: Transaction, refs: VersionRef[]): Promise<Map<string, StoredVersion>> {
+  const loaded = new Map<string, StoredVersion>();
+  for (const rootId of new Set(refs.map((ref) => ref.rootId))) {
+    const wanted = refs.filter((ref) => ref.rootId === rootId);
+    const built = new Map(cache.get(rootId));
+    const missing = wanted.filter(({ id }) => !built.has(id)).map(({ id }) => id);
+    const links = missing.length > 0 ? await readLinks(tx, wanted[0].subjectId, missing, [...built.keys()]) : new Map();
+    for (const ref of wanted) {
+      const version = remember(build(ref, links, built));
+      built.set(ref.id, version);
+      loaded.set(ref.id, version);
+    }
+  }
+  return loaded;
+}
