@@ -1,0 +1,32 @@
+import type { Kind } from "./model";
+
+const FIRST_RETRY_MS = 2_000;
+const MAX_RETRY_MS = 5 * 60_000;
+const MAX_RETRY_AFTER_MS = 60 * 60_000;
+export const GIVE_UP_AFTER_MS = 3 * 24 * 60 * 60_000;
+
+/** `refused`: the same message can never succeed. `gone`: no message can. */
+export type Outcome = "delivered" | "retry" | "refused" | "gone";
+
+/** `status` is null when no answer came. */
+export function outcomeOf(kind: Kind, status: number | null): Outcome {
+  if (status === null) return "retry";
+  if (status >= 200 && status < 300) return "delivered";
+  if (kind === "webhook") return status === 410 ? "gone" : "retry";
+  // Slack gives each lasting fault a 4xx of its own. The other two use 400; any other status is a proxy's, and may pass.
+  const isRefusal =
+    kind === "slack" ? status >= 400 && status < 500 && status !== 408 && status !== 429 : status === 400;
+  return isRefusal ? "refused" : "retry";
+}
+
+/** The wait after this many failures. `jitter` is a random number from 0 to 1. */
+export function backoffMs(failures: number, jitter: number): number {
+  return Math.round(Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), MAX_RETRY_MS) * (1 - jitter / 4));
+}
+
+/** Reads `Retry-After`, in seconds or as a date. */
+export function retryAfterMs(header: string | undefined, now: Date): number {
+  if (!header) return 0;
+  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now.getTime();
+  return wait > 0 ? Math.min(wait, MAX_RETRY_AFTER_MS) : 0;
+}
