@@ -64,3 +64,7 @@ function targetUrl({ kind, url }: Destination): string {
   target.pathname = path.endsWith(ALERTS_PATH) ? path : path + ALERTS_PATH;
   return target.href;
 }
+
+export function describe({ status, answer }: Receipt): string {
+  return [status && `HTTP ${status}`, answer].filter(Boolean).join(": ");
+}

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { applyAction, applyTime } from "@/lib/incidents/rules/actions";
-import { applySignals, unopenedIncident } from "@/lib/incidents/rules/evidence";
+import { applySignals, unopenedIncident } from "@/lib/incidents/rules/signals";
 import { cleared, firing, MINUTE } from "./signals";
 
 /** One incident kept in memory, with a clock that moves only when told to. */

@@ -20,7 +20,8 @@ function eventsOf(message: Message, context: Context): object[] {
       return [trigger(deliveryId, context.publicUrl, TEST_TITLE, { severity: "info" }), update("resolve", deliveryId)];
     case "incident.digest": {
       const { severity, worst } = message.data;
-      return [trigger(deliveryId, incidentUrl(context), digestTitle(message), { severity, custom_details: { worst } })];
+      const summary = `${digestTitle(message)}. Worst: ${worst[0].title}`;
+      return [trigger(deliveryId, incidentUrl(context), summary, { severity, custom_details: { worst } })];
     }
     case "incident.opened":
     case "incident.escalated":

@@ -32,13 +32,14 @@ export function nextStep<T extends Queued>(kind: Kind, queue: T[], traffic: Traf
   const awaitingDigest = new Set(isStorm ? foldable : []);
   // One incident's trouble holds up its own later events, and nobody else's.
   const blocked = new Set<string>();
-  for (const item of queue) {
-    const mustWait =
-      item.nextAttemptAt > now || awaitingDigest.has(item) || item.incidentIds.some((id) => blocked.has(id));
-    if (!mustWait) return { send: item };
+  const ready = queue.filter((item) => {
+    const isNext = item.incidentIds.every((id) => !blocked.has(id));
     for (const id of item.incidentIds) blocked.add(id);
-  }
-  return null;
+    return isNext && item.nextAttemptAt <= now && !awaitingDigest.has(item);
+  });
+  // A page never waits behind other incidents' acknowledgements and resolves.
+  const next = ready.find(({ type }) => isPage(type) || type === "incident.digest") ?? ready[0];
+  return next ? { send: next } : null;
 }
 
 function isDigestDue({ recentDigests }: Traffic, now: Date): boolean {

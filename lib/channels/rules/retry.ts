@@ -4,6 +4,10 @@ const FIRST_RETRY_MS = 2_000;
 const MAX_RETRY_MS = 5 * 60_000;
 const MAX_RETRY_AFTER_MS = 60 * 60_000;
 export const GIVE_UP_AFTER_MS = 3 * 24 * 60 * 60_000;
+/** Short, so that a receiver which has recovered is soon found out. */
+const MAX_PAUSE_MS = 30_000;
+/** Slack takes one message a second, and PagerDuty 120 events a minute, of which a delivery may need two. */
+const PACE_MS: Record<Kind, number> = { webhook: 0, alertmanager: 0, slack: 1000, pagerduty: 1000 };
 
 /** `refused`: the same message can never succeed. `gone`: no message can. */
 export type Outcome = "delivered" | "retry" | "refused" | "gone";
@@ -29,4 +33,10 @@ export function retryAfterMs(header: string | undefined, now: Date): number {
   if (!header) return 0;
   const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now.getTime();
   return wait > 0 ? Math.min(wait, MAX_RETRY_AFTER_MS) : 0;
+}
+
+/** How long the whole channel rests after an attempt, given how many had failed in a row before it. */
+export function pauseMs(kind: Kind, attempt: { outcome: Outcome; retryAfterMs: number }, failures: number): number {
+  if (attempt.outcome !== "retry") return PACE_MS[kind];
+  return Math.max(attempt.retryAfterMs, Math.min(1000 * (failures + 1), MAX_PAUSE_MS));
 }

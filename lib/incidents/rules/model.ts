@@ -26,7 +26,7 @@ export interface Part extends Headline {
   state: "firing" | "cleared" | "dismissed";
   urgent: boolean;
   magnitude: number;
-  subjectId: string | null;
+  subjectId: string;
   evidenceAt: Date;
   /** When channels may hear of it. Null means never. */
   pageAt: Date | null;

@@ -1,3 +1,4 @@
+import { isDemoCluster } from "@/lib/shared/demo-clusters";
 import type { Signal } from "../signal";
 import { headlineOf, isWorse, type Part } from "./model";
 
@@ -14,7 +15,7 @@ export function nextPart(previous: Part | undefined, signal: Signal, now: Date):
     state: "firing",
     urgent: signal.urgent ?? false,
     magnitude: signal.magnitude ?? 0,
-    subjectId: signal.subjectId ?? null,
+    subjectId: signal.subjectId,
     evidenceAt: new Date(Math.max(signal.time, previous?.evidenceAt.getTime() ?? 0)),
     pageAt: pageTime(previous?.state === "firing" ? previous : undefined, signal, now),
   };
@@ -28,7 +29,7 @@ function isNews(dismissed: Part, signal: Signal): boolean {
 }
 
 function pageTime(firing: Part | undefined, signal: Signal, now: Date): Date | null {
-  if (signal.quiet || signal.cluster.startsWith("demo:")) return null;
+  if (signal.quiet || isDemoCluster(signal.cluster)) return null;
   const standing = firing && !isWorse(signal.severity, firing.severity) ? firing.pageAt : null;
   if (now.getTime() - signal.time > MAX_PAGING_AGE_MS) return standing;
   const due = new Date(now.getTime() + (signal.urgent ? 0 : (signal.holdMs ?? 0)));
