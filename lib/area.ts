@@ -27,6 +27,8 @@ export interface Job {
   name: string;
   everyMs: number;
   run(): Promise<unknown>;
+  /** Awaited at shutdown, for what `run` started and did not wait for. */
+  finish?(): Promise<unknown>;
 }
 
 export interface Gauge {

@@ -3,22 +3,35 @@ import { endpoint } from "@/lib/http/endpoint";
 import { pageQuery, readCursor, toPage } from "@/lib/http/list-query";
 import { Problem } from "@/lib/http/problem";
 import { name } from "@/lib/ingest/fields";
+import { redeemCode, signInLink } from "./links";
 import { finishOidc, startOidc } from "./oidc";
 import { endSession, startSession } from "./sessions";
-import { createToken, findHolder, listTokens, revokeToken } from "./tokens";
+import { ADMIN, createToken, findHolder, listTokens, revokeToken } from "./tokens";
 
 export const postSession = endpoint({
   method: "POST",
   path: "/session",
   scope: "open",
-  summary: "Sign a browser in with a token",
+  summary: "Sign a browser in with a token, or with the code of a sign-in link",
   body: z.object({ token: z.string().trim() }),
   async handle({ body }): Promise<Response> {
-    const holder = await findHolder(body.token);
-    if (!holder) throw new Problem(401, "That token is not valid. It may have been revoked.");
+    const holder = (await redeemCode(body.token)) ? ADMIN : await findHolder(body.token);
+    if (!holder)
+      throw new Problem(
+        401,
+        "That token is not valid. A sign-in link works once, within an hour: run `shufflewatch sign-in` for a new one.",
+      );
     if (holder.scope === "ingest") throw new Problem(403, "An ingest token can only send records. It cannot sign in.");
     return new Response(null, { status: 204, headers: [await startSession(holder)] });
   },
+});
+
+export const postSignInLink = endpoint({
+  method: "POST",
+  path: "/session/links",
+  scope: "admin",
+  summary: "Make a link that signs one browser in as the admin, within an hour",
+  handle: async () => ({ url: await signInLink() }),
 });
 
 export const deleteSession = endpoint({
@@ -55,8 +68,15 @@ export const postToken = endpoint({
   scope: "admin",
   summary: "Make a token. It is shown only in this reply",
   body: z
-    .object({ name, scope: z.enum(["ingest", "read", "respond", "admin"]), cluster: name.nullish().transform((cluster) => cluster ?? undefined) })
-    .refine(({ scope, cluster }) => !cluster || scope === "ingest", { path: ["cluster"], error: "only an ingest token can be bound to a cluster" }),
+    .object({
+      name,
+      scope: z.enum(["ingest", "read", "respond", "admin"]),
+      cluster: name.nullish().transform((cluster) => cluster ?? undefined),
+    })
+    .refine(({ scope, cluster }) => !cluster || scope === "ingest", {
+      path: ["cluster"],
+      error: "only an ingest token can be bound to a cluster",
+    }),
   handle: ({ body, caller }) => createToken(body, caller.name),
 });
 
@@ -71,4 +91,14 @@ export const deleteToken = endpoint({
   },
 });
 
-export const authEndpoints = [postSession, deleteSession, startOidc, finishOidc, getMe, getTokens, postToken, deleteToken];
+export const authEndpoints = [
+  postSession,
+  postSignInLink,
+  deleteSession,
+  startOidc,
+  finishOidc,
+  getMe,
+  getTokens,
+  postToken,
+  deleteToken,
+];

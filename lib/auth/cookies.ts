@@ -8,5 +8,8 @@ export function readCookie(request: Request, name: string): string | undefined {
 /** `Lax` and not `Strict`, so that a link in a notification opens signed in. An age of 0 removes the cookie. */
 export function cookieHeader(name: string, value: string, maxAgeSeconds: number): [string, string] {
   const secure = settings().publicUrl.startsWith("https:");
-  return ["set-cookie", serialize(name, value, { httpOnly: true, sameSite: "lax", secure, path: "/", maxAge: maxAgeSeconds })];
+  return [
+    "set-cookie",
+    serialize(name, value, { httpOnly: true, sameSite: "lax", secure, path: "/", maxAge: maxAgeSeconds }),
+  ];
 }

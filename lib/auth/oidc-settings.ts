@@ -6,7 +6,12 @@ import type { RoleRules } from "./roles";
 const list = z
   .string()
   .default("")
-  .transform((text) => text.split(",").map((entry) => entry.trim()).filter(Boolean));
+  .transform((text) =>
+    text
+      .split(",")
+      .map((entry) => entry.trim())
+      .filter(Boolean),
+  );
 
 const environment = z.object({
   SHUFFLEWATCH_OIDC_ISSUER: z
@@ -34,10 +39,17 @@ export function oidcSettings(): OidcSettings | null {
   const env = readEnvironment(environment);
   const { SHUFFLEWATCH_OIDC_ISSUER: issuer, SHUFFLEWATCH_OIDC_CLIENT_ID: clientId } = env;
   if (!issuer && !clientId) return null;
-  if (!issuer || !clientId) throw new UserError("Set both SHUFFLEWATCH_OIDC_ISSUER and SHUFFLEWATCH_OIDC_CLIENT_ID, or neither.");
-  const members = { admin: env.SHUFFLEWATCH_OIDC_ADMINS, respond: env.SHUFFLEWATCH_OIDC_RESPONDERS, read: env.SHUFFLEWATCH_OIDC_VIEWERS };
+  if (!issuer || !clientId)
+    throw new UserError("Set both SHUFFLEWATCH_OIDC_ISSUER and SHUFFLEWATCH_OIDC_CLIENT_ID, or neither.");
+  const members = {
+    admin: env.SHUFFLEWATCH_OIDC_ADMINS,
+    respond: env.SHUFFLEWATCH_OIDC_RESPONDERS,
+    read: env.SHUFFLEWATCH_OIDC_VIEWERS,
+  };
   if (Object.values(members).flat().length === 0) {
-    throw new UserError("Say who may sign in: set SHUFFLEWATCH_OIDC_ADMINS, SHUFFLEWATCH_OIDC_RESPONDERS or SHUFFLEWATCH_OIDC_VIEWERS.");
+    throw new UserError(
+      "Say who may sign in: set SHUFFLEWATCH_OIDC_ADMINS, SHUFFLEWATCH_OIDC_RESPONDERS or SHUFFLEWATCH_OIDC_VIEWERS.",
+    );
   }
   return {
     issuer: new URL(issuer),

@@ -50,7 +50,12 @@ export const startOidc = endpoint({
   query: z.object({ next: localPath }),
   async handle({ query: { next } }): Promise<Response> {
     const oidc = configured();
-    const flow = { state: client.randomState(), nonce: client.randomNonce(), verifier: client.randomPKCECodeVerifier(), next };
+    const flow = {
+      state: client.randomState(),
+      nonce: client.randomNonce(),
+      verifier: client.randomPKCECodeVerifier(),
+      next,
+    };
     try {
       const url = client.buildAuthorizationUrl(await discover(oidc), {
         redirect_uri: callbackUrl(),
@@ -88,7 +93,9 @@ export const finishOidc = endpoint({
   summary: "Where the OpenID Connect provider sends a browser back",
   async handle({ request }): Promise<Response> {
     const oidc = configured();
-    const { data: flow } = flowSchema.safeParse(Object.fromEntries(new URLSearchParams(readCookie(request, FLOW_COOKIE))));
+    const { data: flow } = flowSchema.safeParse(
+      Object.fromEntries(new URLSearchParams(readCookie(request, FLOW_COOKIE))),
+    );
     const { search, searchParams } = new URL(request.url);
     if (!flow || flow.state !== searchParams.get("state")) return backToSignIn("expired", flow?.next ?? "/");
     let claims: Claims;
@@ -100,6 +107,10 @@ export const finishOidc = endpoint({
     const scope = roleOf(claims, oidc);
     if (!scope) return backToSignIn("no_role", flow.next);
     const name = String(claims.email ?? claims.preferred_username ?? claims.sub);
-    return redirect(settings().publicUrl + flow.next, await startSession({ name, scope }), cookieHeader(FLOW_COOKIE, "", 0));
+    return redirect(
+      settings().publicUrl + flow.next,
+      await startSession({ name, scope }),
+      cookieHeader(FLOW_COOKIE, "", 0),
+    );
   },
 });

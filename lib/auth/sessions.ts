@@ -42,7 +42,3 @@ export async function endSession(request: Request): Promise<[string, string]> {
   await db().session.deleteMany({ where: { hash: hashOf(readCookie(request, COOKIE) ?? "") } });
   return cookieHeader(COOKIE, "", 0);
 }
-
-export async function pruneSessions(): Promise<number> {
-  return (await db().session.deleteMany({ where: { expiresAt: { lt: new Date() } } })).count;
-}

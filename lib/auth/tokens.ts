@@ -15,6 +15,8 @@ export interface TokenHolder {
   tokenId: string | null;
 }
 
+export const ADMIN: TokenHolder = { name: "admin", scope: "admin", tokenId: null };
+
 export interface TokenView {
   id: string;
   name: string;
@@ -28,7 +30,7 @@ export interface TokenView {
 /** Nothing is cached, so a token that is revoked on one replica is refused at once by all. */
 export async function findHolder(token: string): Promise<TokenHolder | null> {
   const hash = hashOf(token);
-  if (timingSafeEqual(Buffer.from(hash), Buffer.from(hashOf(adminToken())))) return { name: "admin", scope: "admin", tokenId: null };
+  if (timingSafeEqual(Buffer.from(hash), Buffer.from(hashOf(adminToken())))) return ADMIN;
 
   const [row] = await db().$queryRaw<Omit<TokenView, "createdAt" | "createdBy">[]>`
     SELECT id, name, scope, cluster, last_used_at AS "lastUsedAt" FROM tokens WHERE hash = ${hash}`;

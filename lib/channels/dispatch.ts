@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { db } from "@/lib/db/client";
 import { log } from "@/lib/log";
+import { countAttempt } from "@/lib/metrics/instruments";
 import { settings } from "@/lib/settings";
 import { runWork } from "@/lib/work";
 import { PULSE_INTERVAL_MS } from "./formats/alertmanager";
@@ -72,12 +73,21 @@ async function attempt(channel: Channel, message: Message, delivery?: Delivery):
     if (receipt) await recordHealth(work, channel, receipt);
     if (delivery) await recordAttempt(work.tx, channel, delivery, receipt, work.now);
   });
-  if (receipt && receipt.outcome !== "delivered") {
-    log.warn({ channel: channel.name, event: message.type, status: receipt.status }, "a notification was not delivered");
-  }
-  return receipt ? pauseMs(channel.kind, receipt, channel.failures) : 0;
+  if (!receipt) return 0;
+  const isDelivered = receipt.outcome === "delivered";
+  countAttempt(isDelivered ? "delivered" : "failed");
+  if (!isDelivered)
+    log.warn(
+      { channel: channel.name, event: message.type, status: receipt.status },
+      "a notification was not delivered",
+    );
+  return pauseMs(channel.kind, receipt, channel.failures);
 }
 
-export function sendNow(channel: Channel, message: Message, deliveryId: string = randomUUID()): Promise<Receipt | null> {
+export function sendNow(
+  channel: Channel,
+  message: Message,
+  deliveryId: string = randomUUID(),
+): Promise<Receipt | null> {
   return send(channel, message, { deliveryId, publicUrl: settings().publicUrl, now: new Date() });
 }

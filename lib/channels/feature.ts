@@ -15,8 +15,16 @@ async function gauges(): Promise<Gauge[]> {
     }));
   return [
     { name: "channels", help: "Channels that are turned on.", samples: byKind(({ enabled }) => Number(enabled)) },
-    { name: "channels_failing", help: "Channels whose last attempt failed.", samples: byKind(({ failingSince }) => (failingSince ? 1 : 0)) },
-    { name: "notifications_pending", help: "Notifications waiting to be delivered.", samples: byKind(({ pending }) => pending) },
+    {
+      name: "channels_failing",
+      help: "Channels whose last attempt failed.",
+      samples: byKind(({ failingSince }) => (failingSince ? 1 : 0)),
+    },
+    {
+      name: "notifications_pending",
+      help: "Notifications waiting to be delivered.",
+      samples: byKind(({ pending }) => pending),
+    },
   ];
 }
 

@@ -10,7 +10,10 @@ const url = text(2048)
     const problem = urlProblem(value);
     if (problem) context.addIssue(problem);
   });
-const routingKey = z.string().trim().regex(/^\w{32}$/, "must be the 32 characters of an Events API v2 integration key");
+const routingKey = z
+  .string()
+  .trim()
+  .regex(/^\w{32}$/, "must be the 32 characters of an Events API v2 integration key");
 const areas = z.array(z.enum(AREAS)).max(AREAS.length).describe("Empty for all");
 const clusters = z.array(name).max(1000).describe("Empty for all. A name may end in *");
 const minSeverity = z.enum(SEVERITIES);

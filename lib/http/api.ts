@@ -3,6 +3,7 @@ import { authorise } from "@/lib/auth/authorise";
 import { isBug } from "@/lib/db/faults";
 import { parseJsonBody } from "@/lib/ingest/parse-body";
 import { log } from "@/lib/log";
+import { timeRequest } from "@/lib/metrics/instruments";
 import { MEBIBYTE, readBody } from "./body";
 import type { Endpoint } from "./endpoint";
 import { Problem, refusalFrom } from "./problem";
@@ -54,8 +55,12 @@ export function createApi(endpoints: Endpoint[]): (request: Request) => Promise<
     });
   }
 
-  return (request) =>
-    answer(request)
+  return async (request) => {
+    const start = performance.now();
+    const response = await answer(request)
       .then(toResponse)
       .catch((error) => toProblem(error).toResponse());
+    timeRequest(request.method, response.status, (performance.now() - start) / 1000);
+    return response;
+  };
 }

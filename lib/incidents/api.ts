@@ -3,7 +3,7 @@ import type { Caller } from "@/lib/auth/caller";
 import { endpoint } from "@/lib/http/endpoint";
 import { clusterQuery, pageQuery } from "@/lib/http/list-query";
 import { orNotFound, Problem } from "@/lib/http/problem";
-import { text } from "@/lib/ingest/fields";
+import { anyInstant, text } from "@/lib/ingest/fields";
 import type { Action } from "./rules/actions";
 import { AREAS, type Incident, SEVERITIES, STATES } from "./rules/model";
 import { act } from "./store/actions";
@@ -19,8 +19,7 @@ const words = (max: number): z.ZodType<string> => text(max).trim().min(1, "must 
 const noteBody = z.object({ text: words(10_000) });
 const muteBody = z.object({
   reason: words(1000),
-  until: z
-    .union([z.iso.datetime({ offset: true }), z.int()], "must be an RFC 3339 time or epoch milliseconds")
+  until: anyInstant
     .transform((time) => new Date(time))
     .refine((until) => until.getTime() > Date.now(), "must be in the future")
     .refine((until) => until.getTime() < Date.now() + MAX_MUTE_DAYS * 86_400_000, "must be within a year"),

@@ -15,7 +15,10 @@ async function gauges(): Promise<Gauge[]> {
   const counts = new Map(groups.map(({ area, severity, state, _count }) => [[area, severity, state].join(), _count]));
   const samples = AREAS.flatMap((area) =>
     SEVERITIES.flatMap((severity) =>
-      active.map((state) => ({ labels: { area, severity, state }, value: counts.get([area, severity, state].join()) ?? 0 })),
+      active.map((state) => ({
+        labels: { area, severity, state },
+        value: counts.get([area, severity, state].join()) ?? 0,
+      })),
     ),
   );
   return [{ name: "incidents", help: "Incidents that are not resolved, demo clusters aside.", samples }];

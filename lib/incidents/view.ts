@@ -1,6 +1,7 @@
 import type { Incident } from "./rules/model";
 
-type Bookkeeping = "key" | "magnitude" | "episodes" | "mutedSeverity" | "mutedMagnitude" | "toldSeverity" | "routedSeverity";
+type Bookkeeping =
+  "key" | "magnitude" | "episodes" | "mutedSeverity" | "mutedMagnitude" | "toldSeverity" | "routedSeverity";
 
 export type IncidentView = Omit<Incident, Bookkeeping> & { regressions: number };
 

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { RejectedRecord } from "@/lib/area";
 import { areas } from "@/lib/areas";
+import { countRecords } from "@/lib/metrics/instruments";
 import type { Entry } from "./parse-body";
 import { createValidator, type ValidRecord, type Validator } from "./validate";
 import { write } from "./write-queue";
@@ -40,5 +41,8 @@ export async function ingest(entries: Iterable<Entry>, boundCluster?: string): P
     else result.rejected.push({ index: indexes[at], ...outcome });
   });
   result.rejected.sort((a, b) => a.index - b.index);
+  countRecords("accepted", result.accepted);
+  countRecords("duplicate", result.duplicates);
+  countRecords("rejected", result.rejected.length);
   return result;
 }

@@ -21,14 +21,14 @@ async function readGauges(features: Feature[]): Promise<Registry> {
   return registry;
 }
 
-export const metricsEndpoint = (features: () => Feature[]): Endpoint =>
+export const getMetrics = (features: Feature[]): Endpoint =>
   endpoint({
     method: "GET",
     path: "/metrics",
     scope: "read",
     summary: "Metrics in Prometheus's text format",
     async handle(): Promise<Response> {
-      const registry = Registry.merge([await readGauges(features()), instruments]);
+      const registry = Registry.merge([await readGauges(features), instruments]);
       return new Response(await registry.metrics(), { headers: { "content-type": registry.contentType } });
     },
   });

@@ -10,6 +10,7 @@ async function repeat(job: Job, signal: AbortSignal): Promise<void> {
       log.error({ job: job.name, cause: (error as Error).stack }, "a job failed and will run again");
     }
   }
+  await job.finish?.();
 }
 
 /** Starts each job's loop. The result stops them, and waits for the runs under way. */

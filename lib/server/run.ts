@@ -1,5 +1,5 @@
 import { adminTokenFile } from "@/lib/auth/admin-token";
-import { signInLink } from "@/lib/auth/feature";
+import { signInLink } from "@/lib/auth/links";
 import { settings } from "@/lib/settings";
 import { startServer } from "./start";
 

@@ -2,6 +2,7 @@ import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { adminToken } from "@/lib/auth/admin-token";
+import { oidcSettings } from "@/lib/auth/oidc-settings";
 import { openDatabase } from "@/lib/db/open";
 import { reloadSettings } from "@/lib/settings";
 import { createApiListener } from "./api-listener";
@@ -32,6 +33,8 @@ async function drain(server: Server): Promise<void> {
 
 /** Serves the API, with `loadPages`'s listener for everything else, and runs the jobs. */
 export async function startServer(loadPages: (server: Server) => Promise<RequestListener>): Promise<RunningServer> {
+  // A mistake in these should stop the start, and not somebody's first sign-in.
+  oidcSettings();
   let answer = notReady;
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => answer(request, response));
   // First, so that a second start says that the port is taken before it waits for the data folder.

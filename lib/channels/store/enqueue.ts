@@ -30,7 +30,12 @@ export async function enqueue(tx: Transaction, changes: Change[], now: Date): Pr
   const deliveries = changes.flatMap(({ incident, announcement }) => {
     if (!announcement) return [];
     const { type, headline, previousSeverity, routedSeverity } = announcement;
-    const message: IncidentMessage = { type, timestamp: now.toISOString(), data: incidentData(incident, headline), previousSeverity };
+    const message: IncidentMessage = {
+      type,
+      timestamp: now.toISOString(),
+      data: incidentData(incident, headline),
+      previousSeverity,
+    };
     return channels
       .filter((channel) => isRouted(channel, incident, routedSeverity))
       .map((channel) => ({

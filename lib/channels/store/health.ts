@@ -33,7 +33,10 @@ export async function recordHealth(work: Work, channel: Channel, receipt: Receip
   const { tx, now } = work;
   const where = { id: channel.id };
   if (receipt.outcome === "delivered") {
-    await tx.channel.updateMany({ where, data: { lastDeliveredAt: now, failingSince: null, failures: 0, lastError: null } });
+    await tx.channel.updateMany({
+      where,
+      data: { lastDeliveredAt: now, failingSince: null, failures: 0, lastError: null },
+    });
     if (channel.failingSince) clearHealth(work, channel, "works again");
     return;
   }
@@ -41,10 +44,17 @@ export async function recordHealth(work: Work, channel: Channel, receipt: Receip
   const lastError = describe(receipt);
   const { count } = await tx.channel.updateMany({
     where,
-    data: { failingSince, failures: { increment: 1 }, lastError, ...(receipt.outcome === "gone" && { enabled: false }) },
+    data: {
+      failingSince,
+      failures: { increment: 1 },
+      lastError,
+      ...(receipt.outcome === "gone" && { enabled: false }),
+    },
   });
   const isLasting = receipt.outcome !== "retry" || now.getTime() - failingSince.getTime() >= FAILING_TOO_LONG_MS;
   if (count > 0 && isLasting) {
-    work.signals.push(healthSignal(channel, "firing", `The channel ${channel.name} is not delivering (${lastError}).`, now));
+    work.signals.push(
+      healthSignal(channel, "firing", `The channel ${channel.name} is not delivering (${lastError}).`, now),
+    );
   }
 }

@@ -26,7 +26,10 @@ export function claimChannels(leaseId: string, now: Date): Promise<Lease[]> {
 
 /** Gives the channel as it is now, or null if it was removed, turned off, or taken over by another replica. */
 export async function renewLease(lease: Lease, now: Date): Promise<Channel | null> {
-  const [row] = await db().channel.updateManyAndReturn({ where: { ...lease, enabled: true }, data: { busyUntil: leaseEnd(now) } });
+  const [row] = await db().channel.updateManyAndReturn({
+    where: { ...lease, enabled: true },
+    data: { busyUntil: leaseEnd(now) },
+  });
   return row ? asChannel(row) : null;
 }
 

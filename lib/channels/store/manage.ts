@@ -23,7 +23,8 @@ export interface TestResult {
   answer: string;
 }
 
-const firstPulse = (kind: Kind, watchdog: boolean): Date | null => (watchdog || kind === "alertmanager" ? new Date() : null);
+const firstPulse = (kind: Kind, watchdog: boolean): Date | null =>
+  watchdog || kind === "alertmanager" ? new Date() : null;
 
 export async function listChannels(where: { id?: string } = {}): Promise<ChannelView[]> {
   const rows = await db().channel.findMany({
@@ -35,13 +36,26 @@ export async function listChannels(where: { id?: string } = {}): Promise<Channel
     const { id, kind, name, url, areas, clusters, minSeverity, watchdog, enabled, createdAt } = asChannel(row);
     const { lastDeliveredAt, failingSince, lastError } = row;
     const health = { lastDeliveredAt, failingSince, lastError, pending: row._count.deliveries };
-    return { id, kind, name, destination: new URL(url).origin, areas, clusters, minSeverity, watchdog, enabled, createdAt, ...health };
+    return {
+      id,
+      kind,
+      name,
+      destination: new URL(url).origin,
+      areas,
+      clusters,
+      minSeverity,
+      watchdog,
+      enabled,
+      createdAt,
+      ...health,
+    };
   });
 }
 
 const NO_SUCH_CHANNEL = "There is no such channel.";
 
-const viewChannel = async (id: string): Promise<ChannelView> => orNotFound((await listChannels({ id }))[0], NO_SUCH_CHANNEL);
+const viewChannel = async (id: string): Promise<ChannelView> =>
+  orNotFound((await listChannels({ id }))[0], NO_SUCH_CHANNEL);
 
 const findChannel = async (id: string): Promise<Channel> =>
   asChannel(orNotFound(await db().channel.findUnique({ where: { id } }), NO_SUCH_CHANNEL));
@@ -65,7 +79,8 @@ export async function editChannel(id: string, { routingKey, ...edit }: ChannelEd
   if (edit.watchdog && (kind === "slack" || kind === "pagerduty")) throw new Problem(422, `watchdog: ${NO_WATCHDOG}`);
   if (kind !== "pagerduty" && routingKey) throw new Problem(422, "routingKey: only a PagerDuty channel has one");
   // Otherwise the stored key could be read back, by pointing the channel at a receiver of one's own.
-  if (kind === "pagerduty" && edit.url && !routingKey) throw new Problem(422, "routingKey: must be given again with a new url");
+  if (kind === "pagerduty" && edit.url && !routingKey)
+    throw new Problem(422, "routingKey: must be given again with a new url");
   await runWork(async (work) => {
     const nextPulseAt = firstPulse(kind, edit.watchdog ?? channel.watchdog);
     await work.tx.channel.updateMany({ where: { id }, data: { ...edit, secret: routingKey, nextPulseAt } });
@@ -92,7 +107,10 @@ export async function testChannel(id: string): Promise<TestResult> {
     await runWork(async (work) => {
       await recordHealth(work, channel, receipt);
       await work.tx.channel.updateMany({ where: { id, leaseId: null }, data: { busyUntil: work.now } });
-      await work.tx.delivery.updateMany({ where: { channelId: id, state: "pending" }, data: { nextAttemptAt: work.now } });
+      await work.tx.delivery.updateMany({
+        where: { channelId: id, state: "pending" },
+        data: { nextAttemptAt: work.now },
+      });
     });
   }
   return { ok, status: receipt.status, answer: receipt.answer };

@@ -20,12 +20,20 @@ export interface Delivery extends Queued {
 }
 
 export function loadQueue(channelId: string): Promise<Delivery[]> {
-  return db().delivery.findMany({ where: { channelId, state: "pending" }, omit: { message: true }, orderBy: { seq: "asc" }, take: QUEUE_WINDOW });
+  return db().delivery.findMany({
+    where: { channelId, state: "pending" },
+    omit: { message: true },
+    orderBy: { seq: "asc" },
+    take: QUEUE_WINDOW,
+  });
 }
 
 export async function loadTraffic(channelId: string, now: Date): Promise<Traffic> {
   const recent = { channelId, queuedAt: { gt: new Date(now.getTime() - STORM_WINDOW_MS) } };
-  const digests = await db().delivery.findMany({ where: { ...recent, type: "incident.digest" }, select: { queuedAt: true } });
+  const digests = await db().delivery.findMany({
+    where: { ...recent, type: "incident.digest" },
+    select: { queuedAt: true },
+  });
   return {
     recentEvents: await db().delivery.count({ where: { ...recent, state: { not: "pending" } }, take: STORM_SIZE + 1 }),
     recentDigests: digests.map(({ queuedAt }) => queuedAt),
@@ -43,7 +51,9 @@ export function fold(channelId: string, events: Delivery[], now: Date): Promise<
     const where = { id: { in: events.map(({ id }) => id) }, state: "pending" };
     const folded = await tx.delivery.updateManyAndReturn({ where, data: { state: "folded" } });
     if (folded.length === 0) return;
-    const messages = folded.sort((a, b) => Number(a.seq - b.seq)).map(({ message }) => message as unknown as IncidentMessage);
+    const messages = folded
+      .sort((a, b) => Number(a.seq - b.seq))
+      .map(({ message }) => message as unknown as IncidentMessage);
     await tx.delivery.create({
       data: {
         id: randomUUID(),
@@ -62,14 +72,21 @@ export function fold(channelId: string, events: Delivery[], now: Date): Promise<
 }
 
 /** Stores how an attempt went, and says so in the timelines. No receipt means that there was nothing to send. */
-export async function recordAttempt(tx: Transaction, channel: Channel, delivery: Delivery, receipt: Receipt | null, now: Date): Promise<void> {
+export async function recordAttempt(
+  tx: Transaction,
+  channel: Channel,
+  delivery: Delivery,
+  receipt: Receipt | null,
+  now: Date,
+): Promise<void> {
   const attempts = delivery.attempts + 1;
   const update = (data: Prisma.DeliveryUpdateInput): Promise<unknown> =>
     tx.delivery.updateMany({ where: { id: delivery.id }, data: { attempts, ...data } });
   const note = (kind: EntryKind, text: string): Promise<unknown> => tx.$executeRaw`
     INSERT INTO incident_entries (incident_id, at, kind, text)
     SELECT id, ${now}::timestamptz, ${kind}, ${text} FROM incidents WHERE id = ANY(${delivery.incidentIds}::uuid[])`;
-  const notice = delivery.type === "incident.digest" ? "a digest" : `the “${delivery.type.replace("incident.", "")}” notice`;
+  const notice =
+    delivery.type === "incident.digest" ? "a digest" : `the “${delivery.type.replace("incident.", "")}” notice`;
 
   if (!receipt) {
     await update({ state: "skipped" });
@@ -78,7 +95,8 @@ export async function recordAttempt(tx: Transaction, channel: Channel, delivery:
     await note("delivered", `${channel.name} got ${notice}.`);
   } else if (receipt.outcome === "retry" && now.getTime() - delivery.queuedAt.getTime() < GIVE_UP_AFTER_MS) {
     await update({ nextAttemptAt: new Date(now.getTime() + backoffMs(attempts, Math.random())) });
-    if (attempts === 1) await note("undelivered", `${channel.name} has not got ${notice} yet (${describe(receipt)}). Trying again.`);
+    if (attempts === 1)
+      await note("undelivered", `${channel.name} has not got ${notice} yet (${describe(receipt)}). Trying again.`);
   } else {
     await update({ state: "failed" });
     await note("undelivered", `${channel.name} did not get ${notice} (${describe(receipt)}).`);

@@ -13,11 +13,21 @@ export function act(ids: string[], action: Action, actor: string): Promise<{ inc
     const now = new Date();
     const partsOf = await loadParts(tx, incidents);
     const changes = incidents.map((incident) => applyAction(incident, partsOf(incident), action, actor, now));
-    await saveChanges(tx, changes.filter((change) => change !== null), now);
+    await saveChanges(
+      tx,
+      changes.filter((change) => change !== null),
+      now,
+    );
     if (action.action === "resolve") {
-      await tx.incidentPart.updateMany({ where: { incidentId: { in: ids }, state: "firing" }, data: { state: "dismissed" } });
+      await tx.incidentPart.updateMany({
+        where: { incidentId: { in: ids }, state: "firing" },
+        data: { state: "dismissed" },
+      });
     }
-    return incidents.map((incident, at) => ({ incident: changes[at]?.incident ?? incident, changed: changes[at] !== null }));
+    return incidents.map((incident, at) => ({
+      incident: changes[at]?.incident ?? incident,
+      changed: changes[at] !== null,
+    }));
   });
 }
 
@@ -30,8 +40,15 @@ export async function releaseDue(now: Date): Promise<void> {
   });
   if (due.length === 0) return;
   await transact(async (tx) => {
-    const incidents = await lockIncidents(tx, due.map(({ id }) => id));
+    const incidents = await lockIncidents(
+      tx,
+      due.map(({ id }) => id),
+    );
     const partsOf = await loadParts(tx, incidents);
-    await saveChanges(tx, incidents.map((incident) => applyTime(incident, partsOf(incident), now)), now);
+    await saveChanges(
+      tx,
+      incidents.map((incident) => applyTime(incident, partsOf(incident), now)),
+      now,
+    );
   });
 }

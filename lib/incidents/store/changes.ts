@@ -8,7 +8,9 @@ export const partId = (incidentId: string, name: string): string => subjectId(in
 
 /** Locks in key order, so that replicas take turns and never wait for each other in a circle. */
 export async function lockIncidents(tx: Transaction, ids: string[]): Promise<Incident[]> {
-  return fromRows(await tx.$queryRaw<Row[]>`SELECT * FROM incidents WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR NO KEY UPDATE`);
+  return fromRows(
+    await tx.$queryRaw<Row[]>`SELECT * FROM incidents WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR NO KEY UPDATE`,
+  );
 }
 
 /**

@@ -47,7 +47,9 @@ const FIRING_FIRST = Prisma.sql`4 * (state = 'firing')::int + 2 * (severity = 'c
 /** One page of `rows`, which must have the columns `rank`, `sorted_at` and `id`. */
 async function rankedPage<Model>(rows: Prisma.Sql, { limit, cursor }: Paging): Promise<Page<Model>> {
   const key = readCursor(cursor, rankedKey);
-  const after = key ? Prisma.sql`(rank, sorted_at, id) < (${key[0]}::int, ${key[1]}::timestamptz, ${key[2]}::uuid)` : Prisma.sql`true`;
+  const after = key
+    ? Prisma.sql`(rank, sorted_at, id) < (${key[0]}::int, ${key[1]}::timestamptz, ${key[2]}::uuid)`
+    : Prisma.sql`true`;
   const found = await db().$queryRaw<Row[]>`
     SELECT * FROM (${rows}) AS ranked WHERE ${after} ORDER BY rank DESC, sorted_at DESC, id DESC LIMIT ${limit + 1}`;
   return toPage(fromRows<Model & Ranked>(found), limit, ({ rank, sortedAt, id }) => [rank, sortedAt, id]);
@@ -86,7 +88,15 @@ export async function listParts(incidentId: string, paging: Paging): Promise<Pag
     paging,
   );
   return {
-    items: items.map(({ name, state, severity, title, advice, href, evidenceAt }) => ({ name, state, severity, title, advice, href, evidenceAt })),
+    items: items.map(({ name, state, severity, title, advice, href, evidenceAt }) => ({
+      name,
+      state,
+      severity,
+      title,
+      advice,
+      href,
+      evidenceAt,
+    })),
     next,
   };
 }

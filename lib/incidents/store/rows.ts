@@ -8,7 +8,9 @@ const toField = (column: string): string => column.replace(/_([a-z])/g, (_, lett
 
 /** Reads whole rows of a raw query as the model that they were written from. */
 export function fromRows<Model>(rows: Row[]): Model[] {
-  return rows.map((row) => Object.fromEntries(Object.entries(row).map(([column, value]) => [toField(column), value])) as Model);
+  return rows.map(
+    (row) => Object.fromEntries(Object.entries(row).map(([column, value]) => [toField(column), value])) as Model,
+  );
 }
 
 /** Postgres holds neither NUL nor half a character, and a title may quote anything that an agent sent. */
@@ -27,9 +29,13 @@ export async function insertRows(
 ): Promise<void> {
   if (models.length === 0) return;
   const columns = Object.keys(models[0]).map(toColumn);
-  const rows = models.map((model) => Object.fromEntries(Object.entries(model).map(([field, value]) => [toColumn(field), value])));
+  const rows = models.map((model) =>
+    Object.fromEntries(Object.entries(model).map(([field, value]) => [toColumn(field), value])),
+  );
   const updates = columns.map((column) => `${column} = excluded.${column}`).join();
-  const onConflict = conflict ? `ON CONFLICT (${conflict.key}) DO UPDATE SET ${updates} WHERE ${conflict.then === "replace"}` : "";
+  const onConflict = conflict
+    ? `ON CONFLICT (${conflict.key}) DO UPDATE SET ${updates} WHERE ${conflict.then === "replace"}`
+    : "";
   await tx.$executeRaw`
     INSERT INTO ${Prisma.raw(`${table} (${columns.join()}) SELECT ${columns.join()}`)}
     FROM json_populate_recordset(NULL::${Prisma.raw(table)}, ${JSON.stringify(rows, storable)}::json)

@@ -23,8 +23,14 @@ export async function recordSignals(tx: Transaction, signals: Signal[], now: Dat
     ({ id, state }) => state !== "resolved" || signalsOf(id).some((signal) => signal.state === "firing"),
   );
   if (incidents.length === 0) return;
-  const named = incidents.flatMap(({ id }) => signalsOf(id).map(({ part }) => ({ incidentId: id, id: partId(id, part) })));
+  const named = incidents.flatMap(({ id }) =>
+    signalsOf(id).map(({ part }) => ({ incidentId: id, id: partId(id, part) })),
+  );
   const partsOf = await loadParts(tx, incidents, named);
   const changes = incidents.map((incident) => applySignals(incident, partsOf(incident), signalsOf(incident.id), now));
-  await saveChanges(tx, changes.filter(({ parts, announcement }) => parts.length > 0 || announcement), now);
+  await saveChanges(
+    tx,
+    changes.filter(({ parts, announcement }) => parts.length > 0 || announcement),
+    now,
+  );
 }

@@ -18,3 +18,8 @@ CREATE TABLE sessions (
   admin_proof text,
   expires_at timestamptz(3) NOT NULL
 );
+
+CREATE TABLE sign_in_codes (
+  hash text PRIMARY KEY,
+  expires_at timestamptz(3) NOT NULL
+);
