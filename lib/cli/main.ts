@@ -5,6 +5,7 @@ import { collectLogsCommand } from "./collect-logs";
 import { exportCommand } from "./export";
 import { importCommand } from "./import";
 import { rejudgeCommand } from "./rejudge";
+import { collectPinotCommand } from "./collect-pinot";
 import { serveCommand } from "./serve";
 
 /** 1 is left for a check that found something wrong. */
@@ -17,6 +18,7 @@ for (const command of [serveCommand, exportCommand, importCommand, rejudgeComman
 const check = program.command("check").description("judge evidence with no server");
 
 const collect = program.command("collect").description("send reports from logs, Pinot or checkpoints");
+collect.addCommand(collectPinotCommand);
 collect.addCommand(collectLogsCommand);
 
 function throwOnUsageErrors(command: Command): void {

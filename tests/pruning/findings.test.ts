@@ -61,6 +61,13 @@ describe("a function around the time column", () => {
     expect(finding.advice).toContain("ts >= '2025-03-05'");
   });
 
+  test("dateTrunc is one before Pinot 1.4", () => {
+    const on = (pinotVersion) =>
+      findings(`dateTrunc('DAY', ts) >= ${day(2)}`, schemaOf(undefined, undefined, { pinotVersion }));
+    expect(on("1.3.0")).toMatchObject([{ code: "FILTER_NOT_PRUNABLE", rewrite: `ts >= ${day(2)}` }]);
+    expect(on("1.10.0")).toEqual([]);
+  });
+
   test("a hybrid table's boundary does not hide it", () => {
     const boundary = { side: "offline", value: String(day(3)) };
     expect(findings("toEpochDays(ts) = 20150", undefined, { boundary })).toMatchObject([

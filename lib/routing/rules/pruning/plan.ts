@@ -44,7 +44,7 @@ export type Trace = {
 function rewrite(filter: Filter, table: Table): Filter {
   return mapPredicates(mergeEqualities(filter), (predicate) => {
     const fitted = fitNumbers(predicate, table);
-    return "subject" in fitted ? unwrapTimeFunction(fitted, table.zone) : fitted;
+    return "subject" in fitted ? unwrapTimeFunction(fitted, table) : fitted;
   });
 }
 

@@ -10,6 +10,8 @@ export type TableSchema = {
   columns?: Record<string, string>;
   brokerTimeZone?: string;
   timePruner: boolean;
+  /** Such as "1.3.0". Without it, the newest release is assumed. */
+  pinotVersion?: string;
 };
 
 export type TimeColumn = { name: string; dataType: string; formatText: string; format: TimeFormat };
@@ -18,6 +20,8 @@ export type TimeColumn = { name: string; dataType: string; formatText: string; f
 export type Table = {
   time: TimeColumn | null;
   zone: Zone;
+  /** Brokers do from release 1.4. */
+  rewritesDateTrunc: boolean;
   /** The schema's spelling of each column, by its name in lower case. */
   spellings: Map<string, string>;
   dataTypes: Map<string, string>;
@@ -40,6 +44,7 @@ export function tableOf(schema: TableSchema): Table {
   const table = {
     time,
     zone,
+    rewritesDateTrunc: !/^(0|1\.[0-3])\./.test(schema.pinotVersion ?? ""),
     dataTypes,
     spellings: new Map([...dataTypes.keys()].map((name) => [name.toLowerCase(), name])),
   };

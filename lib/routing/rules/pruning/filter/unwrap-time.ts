@@ -1,17 +1,17 @@
 // Pinot's TimePredicateFilterOptimizer: turns a predicate on one of three time functions into a range on its column.
-import type { Zone } from "luxon";
 import { LONG_MAX, LONG_MIN, parseInteger, saturate, wrap } from "../java";
 import { excerpt, reject, unlessRefused } from "../refusal";
+import type { Table } from "../schema";
 import { type Call, type Expression, type Value, valueToSql } from "../sql/expression";
 import { calendarUnit, startOf, startOfNext } from "../time/calendar";
 import { parseTimeFormat, type TimeFormat } from "../time/format";
 import { fromMillis, granularityMillis, isValidTime, timeUnit, toMillis } from "../time/units";
 import { asRange, type Bound, type Equality, type Predicate, type Range } from "./filter";
 
-export function unwrapTimeFunction(predicate: Predicate, zone: Zone): Predicate {
+export function unwrapTimeFunction(predicate: Predicate, { zone, rewritesDateTrunc }: Table): Predicate {
   const { subject } = predicate;
   if (subject.kind !== "call" || (predicate.op !== "range" && predicate.op !== "equals")) return predicate;
-  if (subject.name === "datetrunc") return unwrapDateTrunc(predicate, subject);
+  if (subject.name === "datetrunc") return rewritesDateTrunc ? unwrapDateTrunc(predicate, subject) : predicate;
 
   if (subject.name === "timeconvert") {
     const [from, to] = textArguments(subject, 3).map((unit) => `EPOCH|${unit.toUpperCase()}`);
