@@ -1,0 +1,56 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer, type AddressInfo } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { packageRoot } from "@/lib/package-root";
+
+export type Environment = Record<string, string>;
+
+export const BIN = join(packageRoot, "bin/shufflewatch.js");
+
+/** The caller's own settings must not reach a test's server. */
+const inherited = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(SHUFFLEWATCH_|DATABASE_URL$|PORT$|NODE_ENV$)/.test(name)),
+);
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Starts the built command line. */
+export function spawnCli(args: string[], env: Environment, bin = BIN) {
+  const child = spawn(process.execPath, [bin, ...args], { env: { ...inherited, ...env } as NodeJS.ProcessEnv });
+  const output = { stdout: "", stderr: "" };
+  child.stdout.on("data", (data) => (output.stdout += data));
+  child.stderr.on("data", (data) => (output.stderr += data));
+  const ended = once(child, "close").then(([code]) => ({ code: code as number | null, ...output }));
+  return { child, output, ended };
+}
+
+export const runCli = (args: string[], env: Environment = {}, bin = BIN) => spawnCli(args, env, bin).ended;
+
+/** Starts the built server in a process of its own, and waits until it is ready. */
+export async function serve(env: Environment, bin = BIN) {
+  const { child, output, ended } = spawnCli(["serve"], { PORT: "0", ...env }, bin);
+  while (!output.stdout.includes("Sign in:")) {
+    if (child.exitCode !== null || child.signalCode)
+      throw new Error(`The server did not start: ${(await ended).stderr}`);
+    await sleep(20);
+  }
+  return {
+    url: /ready at (\S+),/.exec(output.stdout)![1],
+    pid: child.pid!,
+    output,
+    stop(signal: NodeJS.Signals = "SIGTERM") {
+      child.kill(signal);
+      return ended;
+    },
+  };
+}
+
+export type Product = Awaited<ReturnType<typeof serve>>;
