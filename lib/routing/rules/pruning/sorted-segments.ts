@@ -105,13 +105,21 @@ export class SortedSegments<S extends Segment> {
   private find({ min, max }: Interval, skipped: number): { earlier: S[]; from: number; to: number } {
     const from = countUpTo(this.starts, min - 1n);
     const earlier: S[] = [];
-    const visit = (node: number, first: number, width: number): void => {
-      if (first >= from || first + width <= skipped || this.latestEnds[node] < min) return;
-      if (width === 1) return void earlier.push(this.all[first]);
-      visit(2 * node, first, width >> 1);
-      visit(2 * node + 1, first + (width >> 1), width >> 1);
-    };
-    visit(1, 0, this.latestEnds.length >> 1);
+    const { latestEnds: tree, all } = this;
+    const leaves = tree.length >> 1;
+    // Steps right from the first leaf, over each subtree that ends too early and down into each that does not.
+    for (let node = leaves + skipped, width = 1, position = skipped; position < from;) {
+      if (tree[node] >= min) {
+        if (width > 1) {
+          node *= 2;
+          width >>= 1;
+          continue;
+        }
+        earlier.push(all[position]);
+      }
+      position += width;
+      for (node++; node % 2 === 0; width *= 2) node >>= 1;
+    }
     return { earlier, from, to: countUpTo(this.starts, max) };
   }
 }

@@ -88,22 +88,26 @@ arithmetic("least", (a, b) => (a < b ? a : b), Math.min);
 arithmetic("greatest", (a, b) => (a > b ? a : b), Math.max);
 define("divide div", [2], ([a, b]) => double(a) / double(b));
 define("intDiv", [2], ([a, b]) => truncateToLong(Math.floor(double(a) / double(b))));
+define("abs", [1], ([value]) =>
+  typeof value === "bigint" ? wrap(value < 0n ? -value : value) : Math.abs(double(value)));
 define("floor", [1], ([value]) => Math.floor(double(value)));
 define("ceil ceiling", [1], ([value]) => Math.ceil(double(value)));
 define("pow power", [2], ([base, exponent]) => double(base) ** double(exponent));
 define("round", [2], ([value, step]) => (long(value) / divisor(step)) * long(step));
 
-function comparison(name: string, holds: (a: Argument, b: Argument) => boolean): void {
-  define(name, [2], ([a, b]) => (typeof a === typeof b ? holds(a, b) : holds(double(a), double(b))));
+/** Values of one type are compared as they are, and a mixed pair as numbers. */
+function compare(a: Argument, b: Argument): number {
+  const [left, right] = typeof a === typeof b ? [a, b] : [double(a), double(b)];
+  return Number(left > right) - Number(left < right);
 }
 
-comparison("equals", (a, b) => a === b);
-comparison("notEquals", (a, b) => a !== b);
-comparison("lessThan", (a, b) => a < b);
-comparison("lessThanOrEqual", (a, b) => a <= b);
-comparison("greaterThan", (a, b) => a > b);
-comparison("greaterThanOrEqual", (a, b) => a >= b);
-define("between", [3], ([value, low, high]) => double(value) >= double(low) && double(value) <= double(high));
+define("equals", [2], ([a, b]) => compare(a, b) === 0);
+define("notEquals", [2], ([a, b]) => compare(a, b) !== 0);
+define("lessThan", [2], ([a, b]) => compare(a, b) < 0);
+define("lessThanOrEqual", [2], ([a, b]) => compare(a, b) <= 0);
+define("greaterThan", [2], ([a, b]) => compare(a, b) > 0);
+define("greaterThanOrEqual", [2], ([a, b]) => compare(a, b) >= 0);
+define("between", [3], ([value, low, high]) => compare(value, low) >= 0 && compare(value, high) <= 0);
 define("coalesce", ["any"], ([first]) => first);
 define("case", ["any"], (args) => {
   const chosen = args.findIndex((value, i) => i % 2 === 0 && i < args.length - 1 && value === true);

@@ -111,8 +111,7 @@ function parseList(reader: TokenReader, depth: number, close: string): Expressio
 
 function parseOperand(reader: TokenReader, depth: number): Expression {
   const token = reader.peek();
-  if (token.kind === "number")
-    return literal(/^\d+$/.test(reader.next().text) ? wrap(BigInt(token.text)) : Number(token.text));
+  if (token.kind === "number") return literal(numberOf(reader.next().text));
   if (token.kind === "string") return literal(unquote(reader.next()));
   if (reader.atName()) return parseNamed(reader, depth);
   if (reader.accept("(")) {
@@ -127,6 +126,10 @@ function parseOperand(reader: TokenReader, depth: number): Expression {
   if (reader.accept("TRUE") || reader.accept("FALSE")) return literal(token.key === "TRUE");
   if (reader.accept("*")) return { kind: "column", name: "*" };
   return reader.fail("a column, a value or a function");
+}
+
+function numberOf(text: string): bigint | number {
+  return /^\d+\.?$/.test(text) ? wrap(BigInt(text.replace(".", ""))) : Number(text);
 }
 
 function negate(operand: Expression): Expression {

@@ -8,6 +8,35 @@ import { instantsOf, parseOffset, zoneOf } from "./zones";
 type Fields = Partial<LocalTime> & { dayOfYear?: number; afternoon?: boolean; offset?: number; zone?: Zone };
 type Part = { shape: RegExp; read: (text: string) => Fields; print: (time: DateTime) => string };
 
+type NumericField = {
+  into: keyof LocalTime | "dayOfYear";
+  of: (time: DateTime) => number;
+  adjust?: (value: number, text: string) => number;
+};
+
+const YEAR: NumericField = { into: "year", of: (time) => time.year };
+/** Joda's century for two digits moves with the clock; ours is fixed, so that a verdict never changes. */
+const SHORT_YEAR: NumericField = {
+  into: "year",
+  of: (time) => time.year % 100,
+  adjust: (year, text) => (text.length === 2 ? year + (year < 47 ? 2000 : 1900) : year),
+};
+const NUMERIC_FIELDS: Record<string, NumericField> = {
+  M: { into: "month", of: (time) => time.month },
+  d: { into: "day", of: (time) => time.day },
+  D: { into: "dayOfYear", of: (time) => time.ordinal },
+  H: { into: "hour", of: (time) => time.hour },
+  k: { into: "hour", of: (time) => time.hour || 24, adjust: (hour) => (hour === 24 ? 0 : hour) },
+  h: {
+    into: "hour",
+    of: (time) => time.hour % 12 || 12,
+    adjust: (hour) => (hour >= 1 && hour <= 12 ? hour % 12 : NaN),
+  },
+  K: { into: "hour", of: (time) => time.hour % 12 },
+  m: { into: "minute", of: (time) => time.minute },
+  s: { into: "second", of: (time) => time.second },
+};
+
 const NUMERIC_TOKEN = /^([yYdDHhKkmsS]|MM?$)/;
 const TOKEN = /([a-zA-Z])\1*|(?:'[^']*'?)+|[^a-zA-Z']+/g;
 const MAX_PATTERN_LENGTH = 200;
@@ -16,10 +45,12 @@ function pad(value: number, width: number): string {
   return String(value).padStart(width, "0");
 }
 
-function digits(most: number, width: number, read: (value: number) => Fields, of: (time: DateTime) => number): Part {
+/** A number of up to `most` digits, printed with at least `width`. */
+function digits(most: number, width: number, field: NumericField): Part {
+  const { into, of, adjust = (value) => value } = field;
   return {
     shape: new RegExp(`\\d{1,${most}}`, "y"),
-    read: (text) => read(Number(text)),
+    read: (text) => ({ [into]: adjust(Number(text), text) }),
     print: (time) => pad(of(time), width),
   };
 }
@@ -36,8 +67,8 @@ function named(kind: "months" | "weekdays", width: number, read: (position: numb
 function offsetPart(width: number): Part {
   if (width > 2) return { shape: /[\w/+-]+/y, read: (id) => ({ zone: zoneOf(id) }), print: (time) => time.zone.name };
   return {
-    shape: /Z|[+-]([01]\d|2[0-3])(:?[0-5]\d)?/y,
-    read: (text) => ({ offset: parseOffset(text) }),
+    shape: /Z|[+-]([01]\d|2[0-3])(:?[0-5]\d)?/iy,
+    read: (text) => ({ offset: parseOffset(text.toUpperCase()) }),
     print: (time) => time.toFormat(width === 1 ? "ZZZ" : "ZZ"),
   };
 }
@@ -49,95 +80,20 @@ function textPart(token: string): Part {
 
 function partOf(token: string, beforeDigits: boolean): Part {
   const width = token.length;
+  if (/^[yY]/.test(token)) return digits(beforeDigits ? width : 9, width, width === 2 ? SHORT_YEAR : YEAR);
+  if (NUMERIC_TOKEN.test(token) && token[0] !== "S")
+    return digits(token[0] === "D" ? 3 : 2, width, NUMERIC_FIELDS[token[0]]);
   switch (token[0]) {
-    case "y":
-    case "Y":
-      if (width === 2)
-        return digits(
-          2,
-          2,
-          (year) => ({ year: year + (year < 47 ? 2000 : 1900) }),
-          (time) => time.year % 100,
-        );
-      return digits(
-        beforeDigits ? width : 9,
-        width,
-        (year) => ({ year }),
-        (time) => time.year,
-      );
     case "M":
-      return width > 2
-        ? named("months", width, (month) => ({ month }))
-        : digits(
-            2,
-            width,
-            (month) => ({ month }),
-            (time) => time.month,
-          );
-    case "d":
-      return digits(
-        2,
-        width,
-        (day) => ({ day }),
-        (time) => time.day,
-      );
-    case "D":
-      return digits(
-        3,
-        width,
-        (dayOfYear) => ({ dayOfYear }),
-        (time) => time.ordinal,
-      );
+      return named("months", width, (month) => ({ month }));
     case "E":
       return named("weekdays", width, () => ({}));
-    case "H":
-      return digits(
-        2,
-        width,
-        (hour) => ({ hour }),
-        (time) => time.hour,
-      );
-    case "k":
-      return digits(
-        2,
-        width,
-        (hour) => ({ hour: hour === 24 ? 0 : hour }),
-        (time) => time.hour || 24,
-      );
-    case "h":
-      return digits(
-        2,
-        width,
-        (hour) => ({ hour: hour >= 1 && hour <= 12 ? hour % 12 : NaN }),
-        (time) => time.hour % 12 || 12,
-      );
-    case "K":
-      return digits(
-        2,
-        width,
-        (hour) => ({ hour }),
-        (time) => time.hour % 12,
-      );
     case "a":
       return {
         shape: /[ap]m/iy,
         read: (text) => ({ afternoon: /p/i.test(text) }),
         print: (time) => (time.hour < 12 ? "AM" : "PM"),
       };
-    case "m":
-      return digits(
-        2,
-        width,
-        (minute) => ({ minute }),
-        (time) => time.minute,
-      );
-    case "s":
-      return digits(
-        2,
-        width,
-        (second) => ({ second }),
-        (time) => time.second,
-      );
     case "S":
       return {
         shape: new RegExp(`\\d{1,${width}}`, "y"),
