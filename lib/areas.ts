@@ -1,7 +1,9 @@
 import type { Area } from "./area";
+import { migrationArea } from "./migration/area";
 import { routingArea } from "./routing/area";
 
 export const areas: Area[] = [
   // One line for each area.
+  migrationArea,
   routingArea,
 ];

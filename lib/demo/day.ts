@@ -1,9 +1,11 @@
 import { demoRecords as routingDay } from "@/lib/routing/demo";
+import { demoRecords as migrationDay } from "@/lib/migration/demo";
 type DemoSource = (now: number) => Iterable<object>;
 
 const sources: DemoSource[] = [
   // One line for each area.
   routingDay,
+  migrationDay,
 ];
 
 /** A day of reports that ends at `now`, all in demo clusters. */

@@ -1,7 +1,7 @@
 import type { DriftCode } from "@/lib/migration/rules/drift";
 import type { Problem } from "@/lib/migration/rules/facts";
 import type { Gap, Status, Verification, Warning } from "@/lib/migration/rules/judge";
-import type { Blocker, OnRestart } from "@/lib/migration/rules/readiness";
+import type { Blocker, Obstacle, OnRestart } from "@/lib/migration/rules/readiness";
 import type { FindingCode } from "@/lib/migration/rules/verification";
 
 export type Code = Problem | Blocker | Warning | Gap | FindingCode | DriftCode;
@@ -20,6 +20,17 @@ export const STATUS_LABELS: Record<Status, string> = {
   v2_named: "V2, named",
   empty: "No batches",
 };
+
+/** The statuses, grouped for the chart over time. */
+export const STAGES = {
+  v2: ["v2_named", "v2_positional"],
+  ready: ["v1_ready", "v1_ready_after_stop", "upgrading"],
+  unassessed: ["v1_unassessed", "unknown", "empty"],
+  blocked: ["v1_blocked"],
+  broken: ["upgrade_failed", "unreadable"],
+} satisfies Record<string, Status[]>;
+
+export const STALE_AFTER_MS = 3_600_000;
 
 export const ON_RESTART: Record<OnRestart, string> = {
   fails: "The query would fail to start.",
@@ -53,6 +64,25 @@ export const CHECKS: Record<Blocker, string> = {
   SOURCE_ORDER_CHANGED: "No declared path contradicts the order of the lines",
   PREVIOUS_BATCH_MISSING: "The newest two offset files are there",
   UNCOMMITTED_BATCH: "No batch was left open by a stop",
+};
+
+/** Short enough for a chart's axis. */
+export const BLOCKER_LABELS: Record<Obstacle, string> = {
+  ENGINE_CANNOT_UPGRADE: "Engine cannot upgrade",
+  UNSUPPORTED_MODE: "Unsupported mode",
+  V2_NOT_REQUESTED: "V2 not requested",
+  UPGRADE_FLAG_OFF: "Upgrade flag off",
+  NAMING_FLAG_OFF: "Naming flag off",
+  UNNAMED_SOURCE: "Unnamed source",
+  INVALID_NAME: "Invalid name",
+  DUPLICATE_NAME: "Duplicate name",
+  SOURCE_COUNT_MISMATCH: "Source count differs",
+  SOURCE_ORDER_CHANGED: "Source order changed",
+  PREVIOUS_BATCH_MISSING: "Previous batch missing",
+  UNCOMMITTED_BATCH: "Open batch",
+  COMMIT_AHEAD: "Commit without offsets",
+  LINE_COUNT_CHANGED: "Line count changed",
+  QUERY_ID_MISSING: "Query id missing",
 };
 
 const UNDO_UPGRADE =

@@ -3,7 +3,7 @@ import { basename, join, relative } from "node:path";
 
 import { advance } from "@/lib/migration/rules/advance";
 import { judge } from "@/lib/migration/rules/judge";
-import { NAMING_FLAG, upgradeConfig } from "@/lib/migration/rules/plan";
+import { NAMING_FLAG, upgradeConfig } from "@/lib/shared/spark-settings";
 
 export const VECTORS = join(import.meta.dirname, "../vectors/spark");
 

@@ -67,6 +67,14 @@ function nextSourceLogs(earlier: SourceLog[], { sources }: Layout): SourceLog[] 
   });
 }
 
+/** The one seen `earlier` counts, unless the log has been taken back to before it. */
+function lowestV2Batch(earlier: number | null, batches: number[], versions: (number | null)[]): number | null {
+  const listed = batches[versions.indexOf(2)] ?? null;
+  if (earlier === null) return listed;
+  const isUndone = (batches.at(-1) ?? earlier) < earlier || versions[batches.indexOf(earlier)] === 1;
+  return isUndone ? listed : Math.min(earlier, listed ?? earlier);
+}
+
 /** The track after one more scan, which must be no older than those before it. */
 export function advance(previous: Track | null, scan: Scan): Track {
   const { time } = scan;
@@ -97,15 +105,6 @@ export function advance(previous: Track | null, scan: Scan): Track {
   const offsetVersions = [...layout.offsets].map(([batch, text]) =>
     text === null ? (knownVersions.get(batch) ?? null) : versionOf(text),
   );
-  const earlierV2 = past?.firstV2Batch ?? null;
-  const isV2Undone =
-    earlierV2 !== null &&
-    newestBatch >= 0 &&
-    (newestBatch < earlierV2 || offsetVersions[offsetBatches.indexOf(earlierV2)] === 1);
-  const firstV2Batch = Math.min(
-    isV2Undone ? Infinity : (earlierV2 ?? Infinity),
-    offsetBatches[offsetVersions.indexOf(2)] ?? Infinity,
-  );
 
   const hasAdvanced = newestBatch > (past?.offsetBatches.at(-1) ?? Infinity);
   const advancedAt = scan.running === false ? null : hasAdvanced ? time : (past?.advancedAt ?? null);
@@ -132,7 +131,7 @@ export function advance(previous: Track | null, scan: Scan): Track {
     newestCommit: layout.commits.get(newestCommit) ?? null,
     lastSound: newer(textOnly(sound.at(-1)), standing),
     lastCommitted: newer(textOnly(sound.findLast(({ batch }) => batch <= newestCommit)), keep(past?.lastCommitted)),
-    firstV2Batch: Number.isFinite(firstV2Batch) ? firstV2Batch : null,
+    firstV2Batch: lowestV2Batch(past?.firstV2Batch ?? null, offsetBatches, offsetVersions),
     boundary: nextBoundary(past?.boundary ?? null, standing, layout, time),
     drifts: [...(previous?.drifts ?? []), ...drifts.filter((drift) => !knownDrifts.has(driftKey(drift)))].slice(
       -DRIFTS_KEPT,

@@ -25,11 +25,15 @@ function withListings(boundary: Boundary, { commits, sources }: Layout): Boundar
   // Retention removes commits from the old end, so only an older commit proves that this one was never written.
   const [oldestCommit = Infinity] = commits.keys();
   const committed = commits.has(batch) || (oldestCommit < batch ? false : null);
+  const lastV1Committed = boundary.lastV1Committed || (committed ?? boundary.lastV1Committed);
+  // Until the upgrade commits, the copying of source logs may still be under way.
+  if (([...commits.keys()].at(-1) ?? -1) < boundary.firstV2.batch) return { ...boundary, lastV1Committed };
+
   const logs = new Map(boundary.sourceLogs.map((log) => [log.dir, log]));
   for (const [dir, files] of sources) if (files) logs.set(dir, readSourceLog(dir, files, logs.get(dir)));
   return {
     ...boundary,
-    lastV1Committed: boundary.lastV1Committed || (committed ?? boundary.lastV1Committed),
+    lastV1Committed,
     sourceDirs: [...new Set([...boundary.sourceDirs, ...sources.keys()])],
     sourceLogs: [...logs.values()],
   };

@@ -1,5 +1,5 @@
 import type { OffsetFile } from "./log-files";
-import { compareOffsets } from "./offsets";
+import { compareOffsets, rewoundPart } from "./offsets";
 
 export type DriftCode =
   | "OFFSET_WENT_BACK"
@@ -37,9 +37,12 @@ export function changesBetween(earlier: OffsetFile, later: OffsetFile): Change[]
   for (const [source, before] of earlier.offsets) {
     if (before === null) continue;
     const after = later.offsets.get(source) ?? null;
-    const movement = after === null ? null : compareOffsets(before, after);
-    if (movement === null) changes.push({ code: "SOURCE_VANISHED", source, before, after });
-    if (movement === "backward") changes.push({ code: "OFFSET_WENT_BACK", source, before, after });
+    if (after === null) {
+      changes.push({ code: "SOURCE_VANISHED", source, before, after });
+      continue;
+    }
+    const movement = compareOffsets(before, after);
+    if (movement === "backward") changes.push({ code: "OFFSET_WENT_BACK", source, ...rewoundPart(before, after) });
     if (movement === "replaced") changes.push({ code: "TABLE_REPLACED", source, before, after });
   }
 

@@ -2,7 +2,7 @@ import { ADVICE, type Code } from "@/lib/shared/migration-wording";
 
 import { type Drift, losesPlace } from "./drift";
 import type { Verdict } from "./judge";
-import { BLOCKING_PROBLEMS } from "./readiness";
+import { isBlocking } from "./readiness";
 import type { FindingCode } from "./verification";
 
 /** One thing that a person should know about a checkpoint, in words. */
@@ -14,31 +14,41 @@ export interface Explanation {
   remedy: string;
 }
 
+const DRIFT_SHOWN_MS = 7 * 86_400_000;
 const NAMES_SHOWN = 8;
-const OFFSET_CHARACTERS_SHOWN = 200;
+const CHARACTERS_SHOWN = 200;
 
 function explanation(code: Code, level: Explanation["level"], detail: string | null = null): Explanation {
   return { code, level, detail, ...ADVICE[code] };
 }
 
+/** Text from a checkpoint's files, made fit for a sentence in a terminal, a page or a text column. */
+export function printable(text: string): string {
+  const shown = text.length > CHARACTERS_SHOWN ? `${text.slice(0, CHARACTERS_SHOWN)}…` : text;
+  return shown.toWellFormed().replace(/\p{Cc}/gu, "\uFFFD");
+}
+
 function inWords(sources: string[]): string {
-  const names = sources.slice(0, NAMES_SHOWN).map((key) => (/^\d+$/.test(key) ? `source ${key}` : key));
+  const names = sources.slice(0, NAMES_SHOWN).map((key) => (/^\d+$/.test(key) ? `source ${key}` : printable(key)));
   const rest = sources.length - names.length;
   return new Intl.ListFormat("en-GB").format(rest > 0 ? [...names, `${rest} more`] : names);
 }
 
-const shorten = (text: string): string =>
-  text.length > OFFSET_CHARACTERS_SHOWN ? `${text.slice(0, OFFSET_CHARACTERS_SHOWN)}…` : text;
+function worstFirst(all: Explanation[]): Explanation[] {
+  return ["failure", "blocker", "warning"].flatMap((level) => all.filter((item) => item.level === level));
+}
 
 export function explainDrift(drift: Drift): Explanation {
   const { code, batch, source, before, after } = drift;
   const move =
-    before === null ? "" : `${shorten(before)} ${after === null ? "was its last offset" : `became ${shorten(after)}`}`;
+    before === null
+      ? ""
+      : `${printable(before)} ${after === null ? "was its last offset" : `became ${printable(after)}`}`;
   const where = `In batch ${batch}, ${inWords(source === null ? [] : [source])}`;
   const details: Partial<Record<Drift["code"], string>> = {
     OFFSETS_VANISHED: `The last batch seen was ${batch}.`,
     QUERY_ID_CHANGED: `${move}.`,
-    SOURCE_RENAMED: `${where} is gone and ${after} is new.`,
+    SOURCE_RENAMED: `${where} is gone and ${printable(after ?? "")} is new. Its last offset was ${printable(before ?? "")}.`,
   };
   return explanation(code, losesPlace(drift) ? "failure" : "warning", details[code] ?? `${where}: ${move}.`);
 }
@@ -54,7 +64,7 @@ export function explain(verdict: Verdict): Explanation[] {
     if (code === "PREVIOUS_BATCH_MISSING") return blockers.includes(code) ? [] : [explanation(code, "warning")];
     const log = code === "COMMIT_FILE_DAMAGED" ? "commits/" : "offsets/";
     const detail = code === "VERSION_REGRESSED" ? null : damage.find((sentence) => sentence.startsWith(log));
-    return [BLOCKING_PROBLEMS.includes(code) ? explanation(code, "blocker") : explanation(code, "failure", detail)];
+    return [isBlocking(code) ? explanation(code, "blocker") : explanation(code, "failure", detail)];
   });
   const isUpgradeBehind = verdict.facts?.offsetVersion === 2 && (upgrade?.proven ?? true);
   const warnings = verdict.warnings.filter((code) => code !== "STATE_AT_RISK" || !isUpgradeBehind);
@@ -64,5 +74,12 @@ export function explain(verdict: Verdict): Explanation[] {
     ...blockers.map((code) => explanation(code, "blocker")),
     ...[...warnings, ...verdict.gaps].map((code) => explanation(code, "warning")),
   ];
-  return ["failure", "blocker", "warning"].flatMap((level) => all.filter((item) => item.level === level));
+  return worstFirst(all);
+}
+
+/** The same, with the latest drift of each kind in the week up to `scannedAt`. */
+export function explainAll(verdict: Verdict, scannedAt = 0): Explanation[] {
+  const recent = verdict.drifts.filter(({ time }) => scannedAt - time < DRIFT_SHOWN_MS);
+  const latest = new Map(recent.map((drift) => [drift.code, drift]));
+  return worstFirst([...explain(verdict), ...[...latest.values()].map(explainDrift)]);
 }

@@ -2,7 +2,7 @@ import type { Drift } from "./drift";
 import { codesThatApply, type Facts, factsOf, type Problem, problemsOf } from "./facts";
 import { type OffsetFile, soundOffsetFile } from "./log-files";
 import type { DatedPlan, Engine } from "./plan";
-import { assess, BLOCKING_PROBLEMS, type Readiness } from "./readiness";
+import { assess, isBlocking, type Readiness } from "./readiness";
 import type { Mode } from "./scan";
 import type { Track } from "./track";
 import { type Carried, type Comparison, compareUpgrade, type Findings } from "./verification";
@@ -98,7 +98,7 @@ function statusOf(track: Track, newest: OffsetFile | null, verdict: Verdict): St
     const isOpen = verification === "pending" || firstV2 > (track.commitBatches.at(-1) ?? -1);
     return isOpen ? "upgrading" : `v2_${newest.keying}`;
   }
-  if (verdict.blockers.length > 0 || problems.some((code) => BLOCKING_PROBLEMS.includes(code))) return "v1_blocked";
+  if (verdict.blockers.length > 0 || problems.some(isBlocking)) return "v1_blocked";
   if (verdict.onRestart === null) return "v1_unassessed";
   return track.running ? "v1_ready_after_stop" : "v1_ready";
 }

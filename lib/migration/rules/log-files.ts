@@ -1,5 +1,6 @@
+import { isOn, NAMING_FLAG } from "@/lib/shared/spark-settings";
+
 import { isObject } from "./offsets";
-import { isOn, NAMING_FLAG } from "./plan";
 
 export type Keying = "positional" | "named";
 

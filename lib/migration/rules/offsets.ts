@@ -1,5 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
-
 import { isInteger, parse } from "lossless-json";
 
 /** Where a source stands, as far as the text of its offset tells. */
@@ -73,6 +71,29 @@ export function positionOf(offset: string): Position {
   return kafkaPosition(value) ?? ratePosition(value) ?? { kind: "other" };
 }
 
+function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
+  if (!isObject(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
+  return `{${Object.keys(value)
+    .sort()
+    .map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
+}
+
+/** Text that is equal for two offsets exactly when they mean the same place. */
+export function identityOf(offset: string | null): string {
+  if (offset === null) return "-";
+  const position = positionOf(offset);
+  // The oldest file sources wrote their log offset as a bare number.
+  if ("value" in position) return String(position.value);
+  if (position.kind === "delta") return `delta ${position.tableId} ${position.version} ${position.index}`;
+  try {
+    return canonical(exactValue(offset));
+  } catch {
+    // Nested too deeply to walk.
+    return offset;
+  }
+}
+
 function direction(before: bigint, after: bigint): Movement {
   if (before === after) return "same";
   return after > before ? "forward" : "backward";
@@ -89,10 +110,9 @@ function compareCounters(before: Map<string, bigint>, after: Map<string, bigint>
 }
 
 export function compareOffsets(beforeText: string, afterText: string): Movement {
-  if (beforeText === afterText || isDeepStrictEqual(exactValue(beforeText), exactValue(afterText))) return "same";
+  if (beforeText === afterText || identityOf(beforeText) === identityOf(afterText)) return "same";
   const before = positionOf(beforeText);
   const after = positionOf(afterText);
-  // The oldest file sources wrote their log offset as a bare number.
   if ("value" in before && "value" in after) return direction(before.value, after.value);
   if ("counters" in before && "counters" in after && before.kind === after.kind) {
     return compareCounters(before.counters, after.counters);
@@ -104,6 +124,22 @@ export function compareOffsets(beforeText: string, afterText: string): Movement 
       : direction(before.version, after.version);
   }
   return "changed";
+}
+
+const PARTITIONS_NAMED = 5;
+
+/** Two offsets, cut down to the Kafka partitions that went back, since a topic can have thousands. */
+export function rewoundPart(beforeText: string, afterText: string): { before: string; after: string } {
+  const [before, after] = [positionOf(beforeText), positionOf(afterText)];
+  if (before.kind !== "kafka" || after.kind !== "kafka") return { before: beforeText, after: afterText };
+  const rewound = [...before.counters]
+    .filter(([key, value]) => (after.counters.get(key) ?? value) < value)
+    .map(([key]) => key);
+  const named = rewound.slice(0, PARTITIONS_NAMED);
+  const rest = rewound.length > named.length ? `, and ${rewound.length - named.length} more` : "";
+  const describe = (counters: Map<string, bigint>): string =>
+    named.map((key) => `${key} at ${counters.get(key)}`).join(", ") + rest;
+  return { before: describe(before.counters), after: describe(after.counters) };
 }
 
 /** The last entry of its own log that a file source has read, or null for any other source. */

@@ -1,7 +1,9 @@
+import { isOn, NAMING_FLAG, requestsV2, UPGRADE_FLAG } from "@/lib/shared/spark-settings";
+
 import { codesThatApply, type Facts, type Problem } from "./facts";
 import { type OffsetFile, soundOffsetFile } from "./log-files";
 import { logOffsetOf } from "./offsets";
-import { type Engine, isOn, NAMING_FLAG, type Plan, requestsV2, UPGRADE_FLAG } from "./plan";
+import type { Engine, Plan } from "./plan";
 import { directoriesOf, isReadFrom } from "./source-logs";
 import type { Track } from "./track";
 
@@ -42,7 +44,14 @@ export interface Candidate {
   problems: Problem[];
 }
 
-export const BLOCKING_PROBLEMS: Problem[] = ["COMMIT_AHEAD", "LINE_COUNT_CHANGED", "QUERY_ID_MISSING"];
+const BLOCKING_PROBLEMS = ["COMMIT_AHEAD", "LINE_COUNT_CHANGED", "QUERY_ID_MISSING"] as const;
+type BlockingProblem = (typeof BLOCKING_PROBLEMS)[number];
+
+/** Whatever makes a V1 checkpoint blocked. */
+export type Obstacle = Blocker | BlockingProblem;
+
+export const isBlocking = (code: Problem): code is BlockingProblem => BLOCKING_PROBLEMS.some((other) => other === code);
+
 const FAILS_THE_START: (Blocker | Problem)[] = [
   "DUPLICATE_NAME",
   "INVALID_NAME",
@@ -85,7 +94,7 @@ function blockersOf(candidate: Candidate, plan: Plan, engine: Engine | null): Bl
     UNNAMED_SOURCE: names.length < plan.sourceNames.length && (isNamingOn || names.length > 0),
     UNSUPPORTED_MODE: track.mode !== null && track.mode !== "micro-batch",
     UPGRADE_FLAG_OFF: !isOn(plan.config[UPGRADE_FLAG]),
-    V2_NOT_REQUESTED: !requestsV2(plan),
+    V2_NOT_REQUESTED: !requestsV2(plan.config),
   });
 }
 
@@ -97,10 +106,10 @@ function restartOutcome(
 ): OnRestart {
   const obstacles = [...blockers, ...problems];
   const isNamed = plan.sourceNames.some((name) => name !== null);
-  const isRefused = engine.canUpgrade ? requestsV2(plan) && blockers.includes("UPGRADE_FLAG_OFF") : isNamed;
+  const isRefused = engine.canUpgrade ? requestsV2(plan.config) && blockers.includes("UPGRADE_FLAG_OFF") : isNamed;
   if (isRefused || obstacles.some((code) => FAILS_THE_START.includes(code))) return "fails";
   if (obstacles.some((code) => UNTRIED.includes(code))) return "unknown";
-  if (!engine.canUpgrade || !requestsV2(plan)) return "continues_v1";
+  if (!engine.canUpgrade || !requestsV2(plan.config)) return "continues_v1";
   if (facts.pendingBatch) return track.running ? "unknown" : "skips_upgrade";
   return isNamed ? "upgrades_named" : "upgrades_positional";
 }
@@ -121,7 +130,7 @@ export function assess(candidate: Candidate, plan: Plan | null, engine: Engine |
   if (!plan)
     return { blockers: engine?.canUpgrade === false ? ["ENGINE_CANNOT_UPGRADE"] : [], onRestart: null, preview: null };
   const blockers = blockersOf(candidate, plan, engine);
-  const isClear = blockers.length === 0 && !candidate.problems.some((code) => BLOCKING_PROBLEMS.includes(code));
+  const isClear = blockers.length === 0 && !candidate.problems.some(isBlocking);
   return {
     blockers,
     onRestart: engine && restartOutcome(candidate, plan, engine, blockers),

@@ -4,6 +4,8 @@ export type Mode = (typeof MODES)[number];
 /** Relative paths with their text. Null is a file that was listed and not read; `a/b/` is a directory not looked into. */
 export type Files = Record<string, string | null>;
 
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
 export interface Scan {
   time: number;
   files: Files;
@@ -26,6 +28,19 @@ export function batchNumberOf(name: string): number | null {
   return /^(0|[1-9]\d{0,14})$/.test(name) ? Number(name) : null;
 }
 
+/** The path under which a listed file matters to the rules, or null if it does not. Many paths share one. */
+export function relevantPath(listed: string): { path: string; isRead: boolean } | null {
+  const path = listed.replaceAll("\\", "/").replace(/^\.?\//, "");
+  const [top, name = "", entry] = path.split("/", 3);
+  if (path === "metadata") return { path, isRead: true };
+  if (top === "offsets" || top === "commits")
+    return entry === undefined && batchNumberOf(name) !== null ? { path, isRead: true } : null;
+  if (top === "state") return name === "" ? null : { path: "state/.", isRead: false };
+  if (top !== "sources" || entry === undefined || name === "" || name.startsWith(".")) return null;
+  const isEntry = batchNumberOf(entry.replace(/\.compact$/, "")) !== null;
+  return { path: `sources/${name}/${isEntry || entry === "" ? entry : "."}`, isRead: isEntry };
+}
+
 const ascending = (entries: [number, string | null][]): Map<number, string | null> =>
   new Map(entries.sort(([a], [b]) => a - b));
 
@@ -33,20 +48,19 @@ export function layoutOf(files: Files): Layout {
   const batches: Record<"offsets" | "commits", [number, string | null][]> = { offsets: [], commits: [] };
   const sources: Layout["sources"] = new Map();
   let stateful = false;
-  for (const [path, text] of Object.entries(files)) {
-    const [top, name = "", entry] = path.split("/");
-    if (top === "state") stateful ||= name !== "";
-    if ((top === "offsets" || top === "commits") && entry === undefined) {
-      const batch = batchNumberOf(name);
-      if (batch !== null) batches[top].push([batch, text]);
-    }
-    if (top === "sources" && entry !== undefined && !name.startsWith(".")) {
+  let metadata: Layout["metadata"];
+  for (const [listed, text] of Object.entries(files)) {
+    const [top, name, entry] = relevantPath(listed)?.path.split("/") ?? [];
+    if (top === "metadata") metadata = text;
+    if (top === "state") stateful = true;
+    if (top === "offsets" || top === "commits") batches[top].push([Number(name), text]);
+    if (top === "sources") {
       const entries = sources.get(name) ?? null;
       sources.set(name, entry === "" ? entries : (entries ?? new Map()).set(entry, text));
     }
   }
   return {
-    metadata: files.metadata,
+    metadata,
     offsets: ascending(batches.offsets),
     commits: ascending(batches.commits),
     sources,

@@ -92,3 +92,10 @@ export function sourcesOf(track: Track | null): Source[] {
     };
   });
 }
+
+/** The lines that a plan names. After an upgrade they are still those of the last V1 batch. */
+export function planLinesOf(track: Track | null): Source[] {
+  if (!track?.boundary) return sourcesOf(track);
+  const { lastV1, sourceLogs } = track.boundary;
+  return sourcesOf({ ...track, lastSound: lastV1, lastCommitted: lastV1, sourceLogs });
+}

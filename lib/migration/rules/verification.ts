@@ -1,5 +1,5 @@
 import { type OffsetFile, soundOffsetFile } from "./log-files";
-import { compareOffsets, logOffsetOf, type Movement } from "./offsets";
+import { compareOffsets, identityOf, logOffsetOf, type Movement } from "./offsets";
 import type { DatedPlan } from "./plan";
 import { holdsEntries } from "./source-logs";
 import type { Boundary } from "./track";
@@ -54,7 +54,19 @@ function offsetFinding(before: string | null, after: string | null): FindingCode
   return after === null ? "OFFSET_LOST" : FINDING_OF[compareOffsets(before, after)];
 }
 
-const isSame = (before: string | null, after: string | null): boolean => offsetFinding(before, after) === null;
+/** A swap is a closed exchange: each holds an offset that another gave up, and gave up one that another holds. */
+function swappedOf(sources: Carried[]): Set<Carried> {
+  let ring = sources
+    .map((source) => ({ source, gave: identityOf(source.before), holds: identityOf(source.after) }))
+    .filter(({ gave, holds }) => gave !== holds);
+  for (;;) {
+    const given = new Set(ring.map(({ gave }) => gave));
+    const held = new Set(ring.map(({ holds }) => holds));
+    const closed = ring.filter(({ gave, holds }) => given.has(holds) && held.has(gave));
+    if (closed.length === ring.length) return new Set(ring.map(({ source }) => source));
+    ring = closed;
+  }
+}
 
 /** Whether a file source's log is missing from its named directory; null if the scans cannot tell. */
 function isLogLeftBehind({ sourceDirs, sourceLogs }: Boundary, source: Carried): boolean | null {
@@ -75,22 +87,12 @@ function compare(
     const key = keys[line] ?? null;
     return { line, key, before: offset, after: key === null ? null : (after.offsets.get(key) ?? null), findings: [] };
   });
-  const moved = sources.filter((source) => !isSame(source.before, source.after));
-  // A swap is a closed exchange: drop whoever holds an offset that nobody gave up, or gave up one that nobody holds.
-  let swapped = moved;
-  for (let size = -1; size !== swapped.length;) {
-    const ring = swapped;
-    size = ring.length;
-    swapped = ring.filter(
-      (a) => ring.some((b) => isSame(b.before, a.after)) && ring.some((b) => isSame(a.before, b.after)),
-    );
-  }
+  const swapped = swappedOf(sources);
 
   let areLogsUnseen = false;
   const findings: Findings = {};
   for (const source of sources) {
-    const finding = swapped.includes(source) ? "OFFSETS_SWAPPED" : offsetFinding(source.before, source.after);
-    // Until the upgrade commits, the copy may still be under way.
+    const finding = swapped.has(source) ? "OFFSETS_SWAPPED" : offsetFinding(source.before, source.after);
     const isLeftBehind = isCommitted && areKeysKnown && isLogLeftBehind(boundary, source);
     areLogsUnseen ||= isLeftBehind === null;
     if (finding) source.findings.push(finding);
@@ -104,10 +106,10 @@ function compare(
 
 /** With no names declared, pairs each line with a key that holds its offset, and a last odd line with the last key. */
 function keysByOffset({ before, after }: Sides): (string | null)[] {
-  const free = new Map(after.offsets);
+  const free = new Map([...after.offsets].map(([key, offset]) => [key, identityOf(offset)]));
   const offsets = [...before.offsets.values()];
-  const keys = offsets.map((offset) => {
-    const [key = null] = [...free].find(([, candidate]) => isSame(offset, candidate)) ?? [];
+  const keys = offsets.map(identityOf).map((identity) => {
+    const [key = null] = [...free].find(([, candidate]) => candidate === identity) ?? [];
     if (key !== null) free.delete(key);
     return key;
   });
