@@ -1,6 +1,8 @@
 import { Command, CommanderError } from "commander";
 import { UserError } from "@/lib/user-error";
 import packageJson from "@/package.json";
+import { checkCheckpointCommand } from "./check-checkpoint";
+import { collectCheckpointsCommand } from "./collect-checkpoints";
 import { collectLogsCommand } from "./collect-logs";
 import { exportCommand } from "./export";
 import { importCommand } from "./import";
@@ -16,10 +18,12 @@ const program = new Command("shufflewatch").description(packageJson.description)
 for (const command of [serveCommand, exportCommand, importCommand, rejudgeCommand]) program.addCommand(command);
 
 const check = program.command("check").description("judge evidence with no server");
+check.addCommand(checkCheckpointCommand);
 
 const collect = program.command("collect").description("send reports from logs, Pinot or checkpoints");
 collect.addCommand(collectPinotCommand);
 collect.addCommand(collectLogsCommand);
+collect.addCommand(collectCheckpointsCommand);
 
 function throwOnUsageErrors(command: Command): void {
   command.exitOverride().commands.forEach(throwOnUsageErrors);

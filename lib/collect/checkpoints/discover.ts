@@ -23,6 +23,7 @@ export function describeError(error: unknown): string {
 export async function discover(
   storage: Storage,
   maxDepth: number,
+  signal: AbortSignal,
   onProgress: (listed: number) => void,
 ): Promise<Discovery> {
   const limit = pLimit(LISTINGS_AT_ONCE);
@@ -30,6 +31,7 @@ export async function discover(
   let listed = 0;
 
   async function visit(path: string): Promise<string[]> {
+    signal.throwIfAborted();
     try {
       const entries = await storage.list(path);
       onProgress(++listed);

@@ -1,3 +1,4 @@
+import { UserError } from "@/lib/user-error";
 import { localStorage } from "./local-storage";
 import { joinPath, type Storage } from "./storage";
 import { webHdfsStorage } from "./webhdfs-storage";
@@ -16,10 +17,10 @@ export async function openStorage(uri: string, options: StorageOptions): Promise
   const root = joinPath(...path.split("/"));
   if (scheme === "file") return localStorage(path);
   if (!["s3", "s3a", "s3n", "hdfs", "webhdfs", "swebhdfs"].includes(scheme)) {
-    throw new Error(`Cannot read ${scheme}: storage. Give a local path, or an s3a:, hdfs: or webhdfs: URI.`);
+    throw new UserError(`Cannot read ${scheme}: storage. Give a local path, or an s3a:, hdfs: or webhdfs: URI.`);
   }
   if (host.includes("@"))
-    throw new Error("Put credentials in the environment, not in the URI, which is stored and shown.");
+    throw new UserError("Put credentials in the environment, not in the URI, which is stored and shown.");
 
   if (scheme.startsWith("s3")) {
     // The S3 client takes longer to load than a local check takes to run.
@@ -27,7 +28,7 @@ export async function openStorage(uri: string, options: StorageOptions): Promise
     return s3Storage({ scheme, bucket: host, prefix: root, endpoint: options.s3Endpoint });
   }
   const server = scheme === "hdfs" ? options.webhdfsUrl : `${scheme === "swebhdfs" ? "https" : "http"}://${host}`;
-  if (!server) throw new Error(`To read ${uri}, give the name node's HTTP address with --webhdfs-url.`);
+  if (!server) throw new UserError(`To read ${uri}, give the name node's HTTP address with --webhdfs-url.`);
   return webHdfsStorage({
     uri: `${scheme}://${host}/${root}`.replace(/\/$/, ""),
     server: server.replace(/\/+$/, ""),

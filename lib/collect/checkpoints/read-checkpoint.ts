@@ -1,5 +1,5 @@
 import { versionOf } from "@/lib/migration/rules/log-files";
-import { batchNumberOf, type Files } from "@/lib/migration/rules/scan";
+import { batchNumberOf, type Files, MAX_FILE_BYTES } from "@/lib/migration/rules/scan";
 
 import { type Entry, joinPath, type Storage } from "./storage";
 
@@ -11,7 +11,6 @@ export interface ReadOptions {
   withSourceLogs: boolean;
 }
 
-const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const SOURCE_LOG_SAMPLE_BYTES = 16 * 1024;
 const ATTEMPTS = 3;
 
