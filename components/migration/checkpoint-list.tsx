@@ -1,0 +1,105 @@
+"use client";
+
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import {
+  buttonClass,
+  Card,
+  CellNote,
+  type Column,
+  EmptyState,
+  encodePath,
+  FilterBar,
+  FilterSelect,
+  formatCount,
+  ListTable,
+  plural,
+  SearchBox,
+  Tag,
+  useApiList,
+  useFilters,
+  useScope,
+  withParams,
+} from "@/components/ui";
+import type { MigrationItem, MigrationList } from "@/lib/migration/store/list";
+import { BLOCKER_LABELS, STATUS_LABELS } from "@/lib/shared/migration-wording";
+import { checkpointName, LastScan, MigrationStatus, STATUSES } from "./looks";
+
+const COLUMNS: Column<MigrationItem>[] = [
+  {
+    header: "Checkpoint",
+    sort: "location",
+    cell: (item) => (
+      <>
+        {checkpointName(item)}
+        <CellNote>{item.location}</CellNote>
+      </>
+    ),
+  },
+  { header: "Status", sort: "status", cell: ({ status }) => <MigrationStatus status={status} /> },
+  { header: "What stands out", cell: ({ headline }) => headline ?? <span className="text-muted">Nothing</span> },
+  { header: "Cluster", hideOnPhone: true, cell: ({ cluster }) => <Tag>{cluster}</Tag> },
+  { header: "Batch", numeric: true, hideOnPhone: true, cell: ({ facts }) => formatCount(facts?.latestOffsetBatch) },
+  { header: "Last scan", sort: "scanned", cell: ({ scannedAt }) => <LastScan at={scannedAt} /> },
+];
+
+export function CheckpointList(): ReactNode {
+  const { cluster } = useScope();
+  const [filters, setFilters] = useFilters({ q: "", status: "", blocker: "", scanned: "", sort: "status" });
+  const list = useApiList<MigrationList>("/migrations", { cluster, ...filters });
+  const total = list.query.data?.total;
+  const statusOptions = STATUSES.map((status) => ({ value: status, label: STATUS_LABELS[status] }));
+  const several = filters.status.includes(",") ? [{ value: filters.status, label: "Several statuses" }] : [];
+  return (
+    <div id="checkpoints" className="scroll-mt-20">
+      <Card
+        title="Checkpoints"
+        description={total === undefined ? undefined : plural(total, "checkpoint")}
+        actions={
+          <a
+            download
+            href={withParams("/api/v1/migrations/export", { cluster, ...filters })}
+            className={buttonClass({ small: true })}
+          >
+            <Download aria-hidden className="size-3.5" />
+            Export CSV
+          </a>
+        }
+      >
+        <FilterBar>
+          <SearchBox label="Search by location, query name or id" />
+          <FilterSelect
+            param="status"
+            label="Status"
+            options={[{ value: "", label: "Any status" }, ...several, ...statusOptions]}
+          />
+          <FilterSelect
+            param="blocker"
+            label="Blocker"
+            options={[
+              { value: "", label: "Any blocker" },
+              ...Object.entries(BLOCKER_LABELS).map(([value, label]) => ({ value, label })),
+            ]}
+          />
+          <FilterSelect
+            param="scanned"
+            label="Last scan"
+            options={[
+              { value: "", label: "Scanned at any time" },
+              { value: "stale", label: "Not in the last hour" },
+            ]}
+          />
+        </FilterBar>
+        <ListTable
+          list={list}
+          label="Checkpoints"
+          columns={COLUMNS}
+          rowKey={({ id }) => id}
+          rowHref={(item) => encodePath`/migrations/${item.cluster}/${item.id}`}
+          sort={{ value: filters.sort, ascending: true, onChange: (sort) => setFilters({ sort }) }}
+          empty={<EmptyState title="No checkpoint matches">Change the search or the filters.</EmptyState>}
+        />
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,141 @@
+"use client";
+
+import { Pencil, Trash2 } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import {
+  AppLink,
+  Button,
+  Card,
+  encodePath,
+  Facts,
+  FindingCard,
+  formatCount,
+  FormDialog,
+  Identifier,
+  Notice,
+  PageHeader,
+  Time,
+  useApiMutation,
+  useScopedHref,
+} from "@/components/ui";
+import type { MigrationDetail } from "@/lib/migration/store/detail";
+import { Checklist, FreshStart } from "./checklist";
+import { describeEngine } from "./engine-fields";
+import { HistoryCard } from "./history-card";
+import { checkpointName, LastScan, MigrationStatus } from "./looks";
+import { PlanDialog } from "./plan-dialog";
+import { SourcesCard, UpgradeCard } from "./source-tables";
+
+const LEVEL_TONES = { failure: "broken", blocker: "warning", warning: "unknown" } as const;
+
+type Props = { detail: MigrationDetail };
+
+function FactsCard({ detail: { cluster, facts, scannedAt, running, mode, plan, clusterEngine } }: Props): ReactNode {
+  return (
+    <Card title="Checkpoint">
+      <Facts
+        items={{
+          Cluster: cluster,
+          "Last scan": <LastScan at={scannedAt} />,
+          Query: facts && (running ? "Running" : "Not known to be running"),
+          Mode: mode,
+          Engine: describeEngine(plan?.engine ?? clusterEngine),
+          "Plan declared": plan ? <Time value={plan.time} /> : "No",
+          "Newest batch": facts && `${formatCount(facts.latestOffsetBatch)}${facts.pendingBatch ? ", open" : ""}`,
+          "Newest commit": facts && formatCount(facts.latestCommitBatch),
+          State: facts && (facts.stateful ? "Stateful" : "Stateless"),
+          Watermark: facts?.batchWatermarkMs ? <Time value={facts.batchWatermarkMs} /> : null,
+          "Query id": facts?.queryId && <Identifier value={facts.queryId} />,
+        }}
+      />
+    </Card>
+  );
+}
+
+function SharedId({ detail: { sharesQueryIdWith } }: Props): ReactNode {
+  if (sharesQueryIdWith.length === 0) return null;
+  return (
+    <Notice tone="warning" title="Another location has the same query id">
+      One is a copy. If both run, a sink that skips repeated batches by query id can drop data.
+      {sharesQueryIdWith.map(({ id, cluster, location }) => (
+        <AppLink key={id} href={encodePath`/migrations/${cluster}/${id}`} className="link block wrap-anywhere">
+          {location} in {cluster}
+        </AppLink>
+      ))}
+    </Notice>
+  );
+}
+
+function RemoveDialog({ detail: { cluster, id }, onClose }: Props & { onClose: () => void }): ReactNode {
+  const router = useRouter();
+  const fleetHref = useScopedHref()("/migrations");
+  const remove = useApiMutation(() => ({ method: "DELETE", path: encodePath`/migrations/${cluster}/${id}` }));
+  const submit = (): void => remove.mutate(undefined, { onSuccess: () => router.push(fleetHref) });
+  return (
+    <FormDialog
+      danger
+      title="Remove this checkpoint?"
+      submitLabel="Remove"
+      status={remove}
+      onClose={onClose}
+      onSubmit={submit}
+    >
+      <p>
+        This deletes its scans, plans, history and the record of its upgrade from shufflewatch. Its files are not
+        touched, and a new scan adds it again.
+      </p>
+    </FormDialog>
+  );
+}
+
+export function CheckpointView({ detail }: Props): ReactNode {
+  const [dialog, setDialog] = useState<"plan" | "remove" | null>(null);
+  const close = (): void => setDialog(null);
+  const { status, plan, explanations, blockers } = detail;
+  return (
+    <>
+      <PageHeader
+        title={checkpointName(detail)}
+        badge={<MigrationStatus status={status} />}
+        description={<Identifier value={detail.location} />}
+        back={{ href: "/migrations", label: "Migrations" }}
+        actions={
+          <>
+            <Button variant="quiet" icon={Trash2} onClick={() => setDialog("remove")}>
+              Remove
+            </Button>
+            <Button variant={plan ? "secondary" : "primary"} icon={Pencil} onClick={() => setDialog("plan")}>
+              {plan ? "Edit plan" : "Declare plan"}
+            </Button>
+          </>
+        }
+      />
+      {explanations.map(({ code, level, title, detail: where, remedy }, index) => (
+        <FindingCard
+          key={index}
+          tone={LEVEL_TONES[level]}
+          title={title}
+          where={where && <span className="wrap-anywhere">{where}</span>}
+          advice={remedy}
+          runbook={{ area: "migration", code }}
+        />
+      ))}
+      <SharedId detail={detail} />
+      {status === "v1_unassessed" && !plan && (
+        <Notice tone="unknown" title="Not assessed">
+          A V1 checkpoint holds no source names, settings or Spark version. Declare the next start to see what it would
+          do.
+        </Notice>
+      )}
+      <UpgradeCard detail={detail} />
+      {plan && status.startsWith("v1_") && <Checklist detail={detail} />}
+      <SourcesCard detail={detail} />
+      {blockers.includes("ENGINE_CANNOT_UPGRADE") && <FreshStart detail={detail} />}
+      <FactsCard detail={detail} />
+      <HistoryCard history={detail.history} />
+      {dialog === "plan" && <PlanDialog detail={detail} onClose={close} />}
+      {dialog === "remove" && <RemoveDialog detail={detail} onClose={close} />}
+    </>
+  );
+}
