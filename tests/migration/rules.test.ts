@@ -130,6 +130,12 @@ describe("verification", () => {
     expect(verdict).toMatchObject({ status: "v2_named", verification: "unverifiable" });
   });
 
+  test("outlives the upgrade's files and their commits", () => {
+    const later = without(committed(90, [v2({ a: "8" })]), "commits/90");
+    const verdict = judgeScans([committed(3, [v1(["1"]), v2({ a: "1" })]), later], planOf(["a"]));
+    expect(verdict).toMatchObject({ status: "v2_named", verification: "verified" });
+  });
+
   test("is proven only by a later commit", () => {
     expect(judgeScans([filesOf("constructed/upgrade-named")], planOf(NAMES)).upgrade.proven).toBe(false);
     expect(judgeScans([filesOf("constructed/upgrade-named-then-running")], planOf(NAMES)).upgrade.proven).toBe(true);

@@ -20,20 +20,25 @@ export function stillStands({ batch, text }: BatchText, layout: Layout): boolean
   return newest === undefined || (newest >= batch && (layout.offsets.get(batch) ?? text) === text);
 }
 
+const newestCommitUpTo = ({ firstV2 }: Boundary, commits: Layout["commits"]): number =>
+  Math.min([...commits.keys()].at(-1) ?? -1, firstV2.batch + 1);
+
 function withListings(boundary: Boundary, { commits, sources }: Layout): Boundary {
   const { batch } = boundary.lastV1;
   // Retention removes commits from the old end, so only an older commit proves that this one was never written.
   const [oldestCommit = Infinity] = commits.keys();
   const committed = commits.has(batch) || (oldestCommit < batch ? false : null);
   const lastV1Committed = boundary.lastV1Committed || (committed ?? boundary.lastV1Committed);
+  const committedTo = newestCommitUpTo(boundary, commits);
   // Until the upgrade commits, the copying of source logs may still be under way.
-  if (([...commits.keys()].at(-1) ?? -1) < boundary.firstV2.batch) return { ...boundary, lastV1Committed };
+  if (committedTo < boundary.firstV2.batch) return { ...boundary, lastV1Committed, committedTo };
 
   const logs = new Map(boundary.sourceLogs.map((log) => [log.dir, log]));
   for (const [dir, files] of sources) if (files) logs.set(dir, readSourceLog(dir, files, logs.get(dir)));
   return {
     ...boundary,
     lastV1Committed,
+    committedTo,
     sourceDirs: [...new Set([...boundary.sourceDirs, ...sources.keys()])],
     sourceLogs: [...logs.values()],
   };
@@ -55,8 +60,12 @@ export function nextBoundary(
   const found = findBoundary(texts);
   if (!found) return null;
   if (held?.firstV2.batch !== found.firstV2.batch || held.firstV2.text !== found.firstV2.text) {
-    return withListings({ ...found, seenAt: time, lastV1Committed: null, sourceDirs: [], sourceLogs: [] }, layout);
+    return withListings(
+      { ...found, seenAt: time, lastV1Committed: null, committedTo: -1, sourceDirs: [], sourceLogs: [] },
+      layout,
+    );
   }
+  if (layout.offsets.has(found.firstV2.batch)) return withListings({ ...held, ...found }, layout);
   // Long after the upgrade, a source's log no longer says what was copied into it.
-  return layout.offsets.has(found.firstV2.batch) ? withListings({ ...held, ...found }, layout) : held;
+  return { ...held, committedTo: Math.max(held.committedTo, newestCommitUpTo(held, layout.commits)) };
 }

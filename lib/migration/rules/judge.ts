@@ -112,7 +112,7 @@ export function judge(track: Track | null, { plans, clusterEngine }: Declared): 
   const { problems, damage } = problemsOf(track);
 
   const { boundary } = track;
-  const batchesSinceUpgrade = boundary ? (facts.latestCommitBatch ?? -1) - boundary.firstV2.batch : -1;
+  const batchesSinceUpgrade = boundary ? boundary.committedTo - boundary.firstV2.batch : -1;
   const isCommitted = batchesSinceUpgrade >= 0;
   const comparison = boundary && facts.latestOffsetBatch !== null ? compareUpgrade(boundary, isCommitted, plans) : null;
   const isCandidate = newest?.version === 1 && damage.length === 0 && !problems.includes("VERSION_REGRESSED");

@@ -14,6 +14,8 @@ export interface Boundary {
   firstV2: BatchText;
   /** Null while no listing reached back far enough to tell. */
   lastV1Committed: boolean | null;
+  /** The newest commit seen, up to the batch after the upgrade; -1 if none. */
+  committedTo: number;
   /** The directories under `sources/`, and the logs of those that were looked into. */
   sourceDirs: string[];
   sourceLogs: SourceLog[];
