@@ -4,18 +4,21 @@ import packageJson from "@/package.json";
 import { checkCheckpointCommand } from "./check-checkpoint";
 import { collectCheckpointsCommand } from "./collect-checkpoints";
 import { collectLogsCommand } from "./collect-logs";
+import { demoCommand } from "./demo";
 import { exportCommand } from "./export";
 import { importCommand } from "./import";
 import { rejudgeCommand } from "./rejudge";
 import { collectPinotCommand } from "./collect-pinot";
 import { serveCommand } from "./serve";
+import { signInCommand } from "./sign-in";
 
 /** 1 is left for a check that found something wrong. */
 const COULD_NOT_RUN = 2;
 
 // Each command imports what it needs when it runs, so that none waits for another's libraries.
 const program = new Command("shufflewatch").description(packageJson.description).version(packageJson.version);
-for (const command of [serveCommand, exportCommand, importCommand, rejudgeCommand]) program.addCommand(command);
+for (const command of [serveCommand, demoCommand, signInCommand, exportCommand, importCommand, rejudgeCommand])
+  program.addCommand(command);
 
 const check = program.command("check").description("judge evidence with no server");
 check.addCommand(checkCheckpointCommand);

@@ -33,8 +33,7 @@ async function answers(connectionString: string) {
 }
 
 /** Starts a server again until it answers: one that follows a kill must outlast the old one's children. */
-async function launch(start: () => ChildProcess, url: string) {
-  let child = start();
+async function launch(start: () => ChildProcess, url: string, child = start()) {
   for (const deadline = Date.now() + 90_000; !(await answers(url)); await sleep(100)) {
     if (Date.now() > deadline) throw new Error(`Nothing answers at ${url}.`);
     if (child.exitCode !== null) child = start();
@@ -53,8 +52,8 @@ export async function startPostgres(parent = tmpdir()) {
   const port = await freePort();
   const url = `postgresql://postgres@127.0.0.1:${port}/postgres`;
   const flags = ["-D", ".", "-h", "127.0.0.1", "-p", String(port), "-k", ""];
-  const start = () => launch(() => spawn(program("postgres"), flags, { ...options, detached: true }), url);
-  let server = await start();
+  const spawnServer = () => spawn(program("postgres"), flags, options);
+  let server = await launch(spawnServer, url);
   return {
     url,
     /** Ends the server and its sessions with no warning, as a power cut would, and starts it again. */
@@ -64,7 +63,11 @@ export async function startPostgres(parent = tmpdir()) {
         .split("\n");
       await end(server, "SIGKILL");
       spawn("kill", ["-KILL", ...children], { stdio: "ignore" });
-      server = await start();
+      server = await launch(spawnServer, url);
+    },
+    /** Starts the server again if it has given up, as its service manager would. */
+    async revive() {
+      server = await launch(spawnServer, url, server);
     },
     async stop() {
       await end(server, "SIGINT");
