@@ -96,6 +96,11 @@ function causesOf(symptom: Symptom, stuck: PlacedSegment[], replays: Replay[]): 
     .sort((left, right) => right.count - left.count);
 }
 
+/** A segment with a stale range is wrongly pruned, not stuck, and no probe sees it. */
+function countStuck(causes: Map<string, Cause>): number {
+  return [...causes.values()].filter((cause) => cause !== "stale_reupload").length;
+}
+
 function headlineOf({ reading: { source, observed, expected, isRemote } }: Symptom, remedy: Remedy): string {
   const where = isRemote ? " from the remote cluster" : "";
   const difference =
@@ -132,12 +137,9 @@ export function diagnose(symptom: Symptom, start: BrokerStart, replays: Replay[]
     causes: causesOf(symptom, stuck, replays),
     startedAt: start.source && new Date(start.time).toISOString(),
     startSource: start.source,
-    predicted: foresees ? sumOf(replays, ({ stock }) => stock.size) : null,
+    predicted: foresees ? sumOf(replays, ({ stock }) => countStuck(stock)) : null,
     growthPerHour: foresees ? Math.round(10 * sumOf(suspectTables(symptom), commitsPerHour)) / 10 : null,
     afterRestart: reading.expected,
-    withFix: foresees
-      ? reading.expected +
-        sumOf(replays, ({ fixed }) => [...fixed.values()].filter((cause) => cause !== "stale_reupload").length)
-      : null,
+    withFix: foresees ? reading.expected + sumOf(replays, ({ fixed }) => countStuck(fixed)) : null,
   };
 }
