@@ -14,8 +14,13 @@ const thrice = (minutes, make) => [0, 0.1, 0.2].map((offset) => make(minutes + o
 
 test("a local probe names what is stuck, and the command fits it", async () => {
   const f = federation();
-  await api.ingest([...f.setUp, f.probe(1, { segments: [...names(f, 0, 0), "made_since", "trips_0_30", "trips_1_30"] })]);
-  expect(await stuckOf(f, "trips_REALTIME")).toMatchObject([{ cluster: f.local, segments: ["trips_0_30", "trips_1_30"], inferred: false }]);
+  await api.ingest([
+    ...f.setUp,
+    f.probe(1, { segments: [...names(f, 0, 0), "made_since", "trips_0_30", "trips_1_30"] }),
+  ]);
+  expect(await stuckOf(f, "trips_REALTIME")).toMatchObject([
+    { cluster: f.local, segments: ["trips_0_30", "trips_1_30"], inferred: false },
+  ]);
   expect(await stuckOf(f, "trips_OFFLINE")).toEqual([]);
   expect((await brokersOf(f, "trips"))[0].diagnosis).toMatchObject({
     causes: [{ cause: "lost_refresh", count: 2 }],
@@ -23,13 +28,18 @@ test("a local probe names what is stuck, and the command fits it", async () => {
   });
 
   await api.ingest(f.probe(2, { segments: ["trips_0_30"], brokerUrl: "https://user:secret@b1.example/" }));
-  expect((await brokersOf(f, "trips"))[0].diagnosis.remedy.command).toBe("curl -X PUT https://b1.example/routing/refresh/trips_REALTIME/trips_0_30");
+  expect((await brokersOf(f, "trips"))[0].diagnosis.remedy.command).toBe(
+    "curl -X PUT https://b1.example/routing/refresh/trips_REALTIME/trips_0_30",
+  );
 });
 
 test("a command keeps odd names as text", async () => {
   const f = federation();
   const segment = "a'; $(b)";
-  await api.ingest([f.snapshot(0, { segments: { [segment]: done(1, 2) } }), f.probe(1, { broker: "b; c", segments: [segment] })]);
+  await api.ingest([
+    f.snapshot(0, { segments: { [segment]: done(1, 2) } }),
+    f.probe(1, { broker: "b; c", segments: [segment] }),
+  ]);
   expect((await brokersOf(f, "trips"))[0].diagnosis.remedy.command).toBe(
     `curl -X PUT "$BROKER_URL"'/routing/refresh/trips_REALTIME/a'\\''%3B%20%24(b)'`,
   );
@@ -60,17 +70,26 @@ test("from a query alone: the cause, its growth, and what a restart or the fix w
     { needed: 48, stuck: 576, pruned: 0, consuming: 6, undated: 0 },
   ]);
   for (const { buckets, totals } of timeline.lanes) {
-    for (const kind of ["needed", "stuck", "pruned"]) expect(buckets.reduce((sum, bucket) => sum + bucket[kind], 0)).toBe(totals[kind]);
+    for (const kind of ["needed", "stuck", "pruned"])
+      expect(buckets.reduce((sum, bucket) => sum + bucket[kind], 0)).toBe(totals[kind]);
   }
 });
 
 test("the replay tells each cause apart", async () => {
   const f = federation();
   const old = done(f.at(-600), f.at(-590));
-  const remote = (minutes, segments) => f.snapshot(minutes, { cluster: f.remote, segments: { sound: old, ...segments } });
+  const remote = (minutes, segments) =>
+    f.snapshot(minutes, { cluster: f.remote, segments: { sound: old, ...segments } });
   await api.ingest([f.snapshot(0), f.logicalTable]);
   await api.ingest(remote(0, { ordinary: CONSUMING, uploadedAgain: old }));
-  await api.ingest(remote(2, { ordinary: old, uploadedAgain: old, late: null, pauseless: { "segment.realtime.status": "COMMITTING" } }));
+  await api.ingest(
+    remote(2, {
+      ordinary: old,
+      uploadedAgain: old,
+      late: null,
+      pauseless: { "segment.realtime.status": "COMMITTING" },
+    }),
+  );
   await api.ingest(remote(3, { ordinary: old, uploadedAgain: done(1, 2), late: old, pauseless: old, missed: old }));
   await api.ingest(f.probe(4, { table: "allTrips", remoteCount: 4, brokerStartedAt: f.at(1) }));
   const [{ diagnosis }] = await brokersOf(f, "allTrips");
@@ -90,7 +109,11 @@ test("new evidence shows whether the remedy worked, and whether it lasted", asyn
     return (await brokersOf(f, "allTrips"))[0];
   };
   await api.ingest([...f.setUp, ...thrice(1, (minutes) => f.federated(minutes, 684))]);
-  expect(await stateAfter(f.federated(2, 108))).toMatchObject({ state: "recovering", goodReadings: 1, diagnosis: null });
+  expect(await stateAfter(f.federated(2, 108))).toMatchObject({
+    state: "recovering",
+    goodReadings: 1,
+    diagnosis: null,
+  });
   expect(await stateAfter([f.federated(3, 108), f.federated(4, 108)])).toMatchObject({
     state: "cleared",
     recovery: { excess: 576, at: new Date(f.at(2)).toISOString() },

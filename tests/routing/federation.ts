@@ -64,6 +64,11 @@ export function federation() {
     ...{ local, remote, at, startOf, aged, snapshot, logicalTable, sql, federatedSql, query },
     setUp: [snapshot(0), snapshot(0, { cluster: remote }), logicalTable],
     federated: (minutes: number, count: number, more = {}) => query(minutes, count, { sql: federatedSql, ...more }),
-    probe: (minutes: number, more = {}) => ({ type: "routing.probe", ...report(minutes), table: "trips_REALTIME", ...more }),
+    probe: (minutes: number, more = {}) => ({
+      type: "routing.probe",
+      ...report(minutes),
+      table: "trips_REALTIME",
+      ...more,
+    }),
   };
 }

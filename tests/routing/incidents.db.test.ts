@@ -65,7 +65,8 @@ test("queries that cannot be judged open one incident, which their late snapshot
 test("short counts and missing rows are incidents of their own", async () => {
   const { f, send } = story();
   const short = (at) => f.query(at, 10);
-  const lossy = (at) => f.query(at, 612, { broker: "b2", sql: `SELECT * FROM trips WHERE NOT (ts >= ${f.startOf(3)} AND city = 'x')` });
+  const lossy = (at) =>
+    f.query(at, 612, { broker: "b2", sql: `SELECT * FROM trips WHERE NOT (ts >= ${f.startOf(3)} AND city = 'x')` });
   await api.ingest(f.setUp);
   expect(await send(short, short, short, lossy, lossy, lossy)).toEqual(["open", "open"]);
 });

@@ -23,7 +23,11 @@ async function segmentsAt(f, minutes) {
 test("any past table comes back as it was, whatever the order of arrival", async () => {
   const record = fc.constantFrom(null, CONSUMING, done(1, 2), done(1, 3));
   const table = fc.dictionary(fc.constantFrom("a", "b", "c", "d", "constructor"), record, { noNullPrototype: true });
-  const arrivals = fc.uniqueArray(fc.tuple(fc.nat(20), table), { selector: ([minutes]) => minutes, minLength: 2, maxLength: 6 });
+  const arrivals = fc.uniqueArray(fc.tuple(fc.nat(20), table), {
+    selector: ([minutes]) => minutes,
+    minLength: 2,
+    maxLength: 6,
+  });
   await fc.assert(
     fc.asyncProperty(arrivals, fc.boolean(), async (snapshots, isCold) => {
       const f = federation();
@@ -52,7 +56,11 @@ test("changes build on their base, and a repeat is a duplicate", async () => {
 
 test("changes with no base, or that do not add up, ask for a full snapshot", async () => {
   const f = federation();
-  const { body } = await api.request("POST", "/ingest", [f.snapshot(0), changes(f, 2, 1), changes(f, 3, 0, { segmentCount: 629 })]);
+  const { body } = await api.request("POST", "/ingest", [
+    f.snapshot(0),
+    changes(f, 2, 1),
+    changes(f, 3, 0, { segmentCount: 629 }),
+  ]);
   const asked = { pointer: "#/baseTime", detail: expect.stringContaining("send a full routing.snapshot") };
   expect(body.rejected).toMatchObject([asked, asked]);
 });
@@ -78,8 +86,10 @@ test("a day of per-minute snapshots of 100,000 segments takes under three times 
     const start = f.at(firstMinute) + Math.floor((index - 99_990) / 10) * MINUTE + ((index * 7919) % 997);
     return done(start, start + MINUTE - 1);
   };
-  const span = (from, to, recordOf) => Array.from({ length: to - from }, (_, offset) => [nameOf(from + offset), recordOf(from + offset)]);
-  const upTo = (from, end) => Object.fromEntries([...span(from, end - 10, committed), ...span(end - 10, end, () => CONSUMING)]);
+  const span = (from, to, recordOf) =>
+    Array.from({ length: to - from }, (_, offset) => [nameOf(from + offset), recordOf(from + offset)]);
+  const upTo = (from, end) =>
+    Object.fromEntries([...span(from, end - 10, committed), ...span(end - 10, end, () => CONSUMING)]);
   async function bytesUsed() {
     const [{ bytes }] = await db().$queryRaw`
       SELECT (pg_total_relation_size('routing_snapshots') + pg_total_relation_size('routing_versions'))::float8 AS bytes`;
@@ -92,21 +102,33 @@ test("a day of per-minute snapshots of 100,000 segments takes under three times 
   const day = Array.from({ length: 1440 }, (_, minute) => {
     const [gone, end] = [10 * minute, 100_010 + 10 * minute];
     const removed = span(gone, gone + 10, () => null).map(([name]) => name);
-    return changes(f, firstMinute + minute + 1, firstMinute + minute, { segments: upTo(end - 20, end), removed, segmentCount: 100_000 });
+    return changes(f, firstMinute + minute + 1, firstMinute + minute, {
+      segments: upTo(end - 20, end),
+      removed,
+      segmentCount: 100_000,
+    });
   });
   await api.ingest(day);
   expect(((await bytesUsed()) - empty) / one).toBeLessThan(3);
 
   forgetVersions();
   const noon = await segmentsAt(f, firstMinute + 720);
-  expect([noon[nameOf(7199)], noon[nameOf(7200)], noon[nameOf(107_199)]]).toEqual([undefined, committed(7200), CONSUMING]);
+  expect([noon[nameOf(7199)], noon[nameOf(7200)], noon[nameOf(107_199)]]).toEqual([
+    undefined,
+    committed(7200),
+    CONSUMING,
+  ]);
 }, 180_000);
 
 test("retention drops healthy queries first, then old history, and keeps the snapshot in force", async () => {
   const f = federation();
   const id = tableIdOf(f.local, "trips");
   const replaced = (tag) => Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`${tag}${index}`, null]));
-  await api.ingest([f.snapshot(-2, { segments: replaced("a") }), f.snapshot(-1, { segments: replaced("b") }), f.snapshot(0)]);
+  await api.ingest([
+    f.snapshot(-2, { segments: replaced("a") }),
+    f.snapshot(-1, { segments: replaced("b") }),
+    f.snapshot(0),
+  ]);
   await api.ingest([f.query(1, 54), f.query(2, 630), f.probe(3, { segments: ["trips_0_50"] })]);
   const [never, now] = [new Date(0), new Date(Date.now() + 1)];
   async function prune(cutoffs) {
