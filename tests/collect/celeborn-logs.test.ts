@@ -64,7 +64,7 @@ test("a failure in the driver's, the executor's and the event log is one failure
       time: Date.parse("2027-01-02T16:44:44.268Z"),
     },
   ]);
-  expect(harvest.counts.failures).toBe(1);
+  expect(harvest.counts).toMatchObject({ failures: 1, fetchFailures: 0 });
 });
 
 test("a rerun's match carries Spark's shuffle id, which ties it to the failure", () => {

@@ -5,7 +5,7 @@ import type { Sighting } from "./sightings";
 import type { TaskMention } from "./spark-task";
 
 const MAX_FAILURES_PER_ENTRY = 100;
-const MAX_TASKLESS = 64;
+const MAX_RECENT_FAILURES = 64;
 const MAX_PARTITIONS_REMEMBERED = 4096;
 const WHOLE_READ = 2147483647;
 
@@ -24,7 +24,7 @@ export interface OpenEntry extends Entry {
 export class CelebornReader {
   /** The driver's DEBUG lines for split reads, by partition. They name the shuffle that the verdict's line does not. */
   private readonly lastReported = new Map<number | undefined, number | undefined>();
-  private taskless: Sighting[] = [];
+  private recentFailures: { sighting: Sighting; awaitsTask: boolean }[] = [];
 
   constructor(
     private readonly harvest: Harvest,
@@ -86,21 +86,26 @@ export class CelebornReader {
     for (const fact of entry.failures) {
       const sighting = this.sighting(fact, entry, entry.around);
       this.harvest.addSighting(sighting);
-      if (!entry.task && entry.around.partitionId !== undefined) {
-        this.taskless = [...this.taskless.slice(1 - MAX_TASKLESS), sighting];
-      }
+      if (entry.around.shuffleId === undefined) continue;
+      this.recentFailures = [
+        ...this.recentFailures.slice(1 - MAX_RECENT_FAILURES),
+        { sighting, awaitsTask: !entry.task },
+      ];
     }
     if (entry.failures.length === 0 && entry.around.shuffleId !== undefined) this.closeFetchFailure(entry);
   }
 
   /** An executor logs a failed read with no task, and soon afterwards the task's fetch failure with no cause. */
   private closeFetchFailure({ task, around }: OpenEntry): void {
-    const causes = this.taskless.filter(({ app, shuffleId }) => app === this.app && shuffleId === around.shuffleId);
+    const causes = this.recentFailures.filter(
+      ({ sighting }) => sighting.app === this.app && sighting.shuffleId === around.shuffleId,
+    );
     if (causes.length === 0) this.harvest.counts.fetchFailures++;
     if (!task) return;
+    const open = causes.filter(({ awaitsTask }) => awaitsTask);
     // With several failures open, the log does not tell which task had which.
-    if (causes.length === 1) this.harvest.addSighting({ ...causes[0], tasks: [task] });
-    this.taskless = this.taskless.filter((sighting) => !causes.includes(sighting));
+    if (open.length === 1) this.harvest.addSighting({ ...open[0].sighting, tasks: [task] });
+    for (const cause of open) cause.awaitsTask = false;
   }
 
   private sighting({ kind, text, fields }: Fact, entry: Entry, around: FactFields): Sighting {
