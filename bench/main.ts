@@ -3,6 +3,7 @@ import type { Benchmark, Row } from "./measure";
 
 const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   // One line for each file.
+  "collect-logs": () => import("./collect-logs"),
 };
 
 const figure = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
