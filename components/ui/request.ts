@@ -5,6 +5,7 @@ export interface ApiRequest {
   /** Below /api/v1. Build it with `encodePath` if it holds a name. */
   path: string;
   params?: Params;
+  /** A file goes as it is, and anything else as JSON. */
   body?: unknown;
 }
 
@@ -29,6 +30,12 @@ export function withParams(path: string, params: Params = {}): string {
   return query ? `${path}?${query}` : path;
 }
 
+function encoded(body: unknown): RequestInit {
+  if (body === undefined) return {};
+  if (body instanceof Blob) return { body, headers: { "content-type": "application/octet-stream" } };
+  return { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+}
+
 export async function request<Reply>(
   { method = "GET", path, params, body }: ApiRequest,
   signal?: AbortSignal,
@@ -36,7 +43,7 @@ export async function request<Reply>(
   const response = await fetch(withParams(`/api/v1${path}`, params), {
     method,
     signal,
-    ...(body !== undefined && { body: JSON.stringify(body), headers: { "content-type": "application/json" } }),
+    ...encoded(body),
   }).catch(() => {
     throw new Error("The server did not answer. Check that shufflewatch is running and that you can reach it.");
   });

@@ -1,11 +1,13 @@
 import { demoRecords as routingDay } from "@/lib/routing/demo";
 import { demoRecords as migrationDay } from "@/lib/migration/demo";
+import { demoRecords as sourcesDay } from "@/lib/sources/demo";
 type DemoSource = (now: number) => Iterable<object>;
 
 const sources: DemoSource[] = [
   // One line for each area.
   routingDay,
   migrationDay,
+  sourcesDay,
 ];
 
 /** A day of reports that ends at `now`, all in demo clusters. */

@@ -8,6 +8,7 @@ import { incidentsFeature } from "@/lib/incidents/feature";
 import { ingestFeature } from "@/lib/ingest/api";
 import { getMetrics } from "@/lib/metrics/api";
 import { getOpenApi } from "@/lib/openapi/api";
+import { postLog } from "@/lib/sources/upload";
 import { getStorage } from "@/lib/storage/api";
 import { retentionJob } from "@/lib/storage/retention";
 import { totalsFeature } from "@/lib/totals/feature";
@@ -24,6 +25,7 @@ export const features: Feature[] = [
 
 export const endpoints: Endpoint[] = [
   ...features.flatMap(({ endpoints }) => endpoints),
+  postLog,
   getStorage,
   getMetrics(features),
   getOpenApi(() => endpoints),

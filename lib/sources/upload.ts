@@ -1,0 +1,120 @@
+import type { ReadableStream } from "node:stream/web";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { z } from "zod";
+import { CHUNK_BYTES, logBytes } from "@/lib/collect/logs/log-bytes";
+import { Outbox } from "@/lib/collect/logs/outbox";
+import { Harvest, type LogRecord } from "@/lib/collect/logs/parse/harvest";
+import { isTimeZone } from "@/lib/collect/logs/parse/log-clock";
+import { LogReader } from "@/lib/collect/logs/parse/log-reader";
+import { describeDelivery, summarise } from "@/lib/collect/logs/summary";
+import { MEBIBYTE } from "@/lib/http/body";
+import { endpoint } from "@/lib/http/endpoint";
+import { Problem } from "@/lib/http/problem";
+import { name } from "@/lib/ingest/fields";
+import { ingest } from "@/lib/ingest/ingest";
+import { DEFAULT_CLUSTER } from "@/lib/ingest/validate";
+import { noteRejections } from "./store/rejections";
+
+const MOST_BYTES = 1024 * MEBIBYTE;
+const MOST_AT_ONCE = 4;
+const DEFAULT_BROKER = "uploaded log";
+
+let uploadsInProgress = 0;
+
+const uploadQuery = z.object({
+  cluster: name.optional(),
+  fileName: name.default("log"),
+  timeZone: z.string().refine(isTimeZone, "must be a zone such as Europe/Berlin or UTC+2").default("UTC"),
+  broker: name.optional(),
+  appId: name.optional(),
+  queryLogLength: z.coerce.number().int().positive().optional(),
+});
+
+interface UploadResult {
+  cluster: string;
+  accepted: number;
+  duplicates: number;
+  rejected: number;
+  failures: number;
+  shuffleReads: number;
+  queries: number;
+  summary: string[];
+}
+
+export const postLog = endpoint({
+  method: "POST",
+  path: "/logs",
+  scope: "ingest",
+  summary: "Read a Spark, Flink or Pinot log, sent as the body, plain or gzipped",
+  query: uploadQuery,
+  async handle({ query, caller, request }): Promise<UploadResult> {
+    const cluster = query.cluster ?? caller.cluster ?? DEFAULT_CLUSTER;
+    if (cluster !== (caller.cluster ?? cluster)) {
+      throw new Problem(403, `This token may report only for the cluster "${caller.cluster}".`);
+    }
+    if (request.headers.get("content-type")?.startsWith("multipart/")) {
+      throw new Problem(415, "Send the log itself as the body, not a form: curl --data-binary @FILE.");
+    }
+    if (Number(request.headers.get("content-length")) > MOST_BYTES) throw tooLarge();
+    if (uploadsInProgress >= MOST_AT_ONCE) throw new Problem(503, "Other logs are being read. Send this one again.");
+    uploadsInProgress++;
+    try {
+      return await readUpload(request, { ...query, cluster });
+    } finally {
+      uploadsInProgress--;
+    }
+  },
+});
+
+async function readUpload(
+  request: Request,
+  query: z.infer<typeof uploadQuery> & { cluster: string },
+): Promise<UploadResult> {
+  const { cluster, fileName, timeZone, broker } = query;
+  const totals = { accepted: 0, duplicates: 0, rejected: 0 };
+  const harvest = new Harvest(cluster);
+  const reader = new LogReader(harvest, fileName, { ...query, broker: broker ?? DEFAULT_BROKER });
+  const outbox = new Outbox(harvest, async (records) => {
+    const { accepted, duplicates, rejected } = await ingest(records.map(toEntry));
+    totals.accepted += accepted;
+    totals.duplicates += duplicates;
+    totals.rejected += rejected.length;
+    if (rejected.length > 0) await noteRejections({ name: `Upload of ${fileName}`, cluster }, rejected);
+  });
+  for await (const chunk of uploadedBytes(request)) {
+    if (harvest.counts.bytes + chunk.length > MOST_BYTES) throw tooLarge();
+    reader.push(chunk);
+    await outbox.sendIfFull();
+    await nextTurn();
+  }
+  reader.end();
+  harvest.release(0);
+  await outbox.flush();
+  const { failures, matches, skippedChecks, queries } = harvest.counts;
+  const defaultBroker = broker === undefined ? DEFAULT_BROKER : undefined;
+  const summary = [...summarise(harvest, { timeZone, defaultBroker }), ...describeDelivery(totals, cluster)];
+  return { cluster, ...totals, failures, shuffleReads: failures + matches + skippedChecks, queries, summary };
+}
+
+/** Zstandard is left to the command line: its decoder runs on the main thread, for as long as the file likes. */
+async function* uploadedBytes(request: Request): AsyncGenerator<Buffer> {
+  async function* body(): AsyncGenerator<Buffer> {
+    const stream = request.body as ReadableStream<Uint8Array> | null;
+    for await (const piece of stream?.values({ preventCancel: true }) ?? []) {
+      for (let at = 0; at < piece.length; at += CHUNK_BYTES) yield Buffer.from(piece.subarray(at, at + CHUNK_BYTES));
+    }
+  }
+  try {
+    yield* logBytes(body(), ["gzip"]);
+  } catch (error) {
+    throw new Problem(400, `Cannot read the log: ${(error as Error).message}.`);
+  }
+}
+
+function toEntry(record: LogRecord): { value: LogRecord; size: number } {
+  return { value: record, size: 300 + (record.type === "routing.query" ? record.sql.length : 0) };
+}
+
+function tooLarge(): Problem {
+  return new Problem(413, "The log is over 1 GiB once unpacked. `shufflewatch collect logs` takes any size.");
+}
