@@ -1,11 +1,7 @@
 import type { Area } from "./area";
 import { migrationArea } from "./migration/area";
 import { routingArea } from "./routing/area";
+import { shuffleArea } from "./shuffle/area";
 import { sourcesArea } from "./sources/area";
 
-export const areas: Area[] = [
-  // One line for each area.
-  migrationArea,
-  routingArea,
-  sourcesArea,
-];
+export const areas: Area[] = [shuffleArea, routingArea, migrationArea, sourcesArea];

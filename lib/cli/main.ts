@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { UserError } from "@/lib/user-error";
 import packageJson from "@/package.json";
 import { checkCheckpointCommand } from "./check-checkpoint";
+import { checkShuffleCommand } from "./check-shuffle";
 import { collectCheckpointsCommand } from "./collect-checkpoints";
 import { collectLogsCommand } from "./collect-logs";
 import { demoCommand } from "./demo";
@@ -21,6 +22,7 @@ for (const command of [serveCommand, demoCommand, signInCommand, exportCommand, 
   program.addCommand(command);
 
 const check = program.command("check").description("judge evidence with no server");
+check.addCommand(checkShuffleCommand);
 check.addCommand(checkCheckpointCommand);
 
 const collect = program.command("collect").description("send reports from logs, Pinot or checkpoints");

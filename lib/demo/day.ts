@@ -1,14 +1,9 @@
-import { demoRecords as routingDay } from "@/lib/routing/demo";
 import { demoRecords as migrationDay } from "@/lib/migration/demo";
+import { demoRecords as routingDay } from "@/lib/routing/demo";
+import { demoRecords as shuffleDay } from "@/lib/shuffle/demo";
 import { demoRecords as sourcesDay } from "@/lib/sources/demo";
-type DemoSource = (now: number) => Iterable<object>;
 
-const sources: DemoSource[] = [
-  // One line for each area.
-  routingDay,
-  migrationDay,
-  sourcesDay,
-];
+const sources: ((now: number) => Iterable<object>)[] = [shuffleDay, routingDay, migrationDay, sourcesDay];
 
 /** A day of reports that ends at `now`, all in demo clusters. */
 export function* demoDay(now: number): Generator<object> {

@@ -1,0 +1,31 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { type TimeSeries, TimeSeriesChart } from "@/components/charts";
+import { AppLink, Card, EmptyState, Loaded, useApi, useScope, withParams } from "@/components/ui";
+import { KIND_LOOKS } from "./looks";
+
+export function MismatchChart(): ReactNode {
+  const query = useApi<TimeSeries>("/shuffles/mismatches", useScope());
+  return (
+    <Card
+      title="Shuffle mismatches"
+      description="Reads that were damaged or failed, each counted once"
+      actions={<AppLink href="/shuffles/failures">See failures</AppLink>}
+    >
+      <Loaded query={query}>
+        {(data) => (
+          <TimeSeriesChart
+            label="Shuffle mismatches over time"
+            data={data}
+            kind="bars"
+            unit="Reads"
+            looks={KIND_LOOKS}
+            hrefOf={({ from, to, series }) => withParams("/shuffles/failures", { from, to, kind: series })}
+            empty={<EmptyState title="No shuffle reports in this time range" />}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,71 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { type Column, EmptyState, formatBytes, formatDifference, ListTable, NO_VALUE, StatusBadge, Time, useApiList, withParams } from "@/components/ui";
+import type { TotalText } from "@/lib/shuffle/rules/total";
+import type { ReadView, RecordView } from "@/lib/shuffle/views/records";
+import { Badge, VERDICT_LOOKS } from "./looks";
+
+export function TotalCell({ total }: { total: TotalText | null }): ReactNode {
+  if (!total) return NO_VALUE;
+  return (
+    <span className="whitespace-nowrap">
+      {formatBytes(total.bytes)}
+      <span className="block text-xs text-muted">checksum {total.crc32}</span>
+    </span>
+  );
+}
+
+function differenceOf({ verdict, written, read }: ReadView): string {
+  if (!written || !read || verdict === "pending") return NO_VALUE;
+  if (written.bytes !== read.bytes) return `${formatDifference(written.bytes, read.bytes)}\u00a0B`;
+  return written.crc32 === read.crc32 ? "None" : "Checksum";
+}
+
+function ReadVerdict({ verdict, explanation, isDamaged, upstream }: ReadView): ReactNode {
+  const wePass = verdict === "match" || verdict === "pending" || verdict === "unchecked";
+  const differs = upstream !== null && verdict !== "waiting" && upstream.ok !== wePass;
+  return (
+    <span title={explanation} className="inline-flex flex-wrap gap-1">
+      <Badge look={VERDICT_LOOKS[verdict]} />
+      {isDamaged && verdict !== "mismatch" && <StatusBadge tone="broken">Damaged</StatusBadge>}
+      {differs && <StatusBadge tone="warning">Celeborn {upstream.ok ? "passed" : "failed"} it</StatusBadge>}
+    </span>
+  );
+}
+
+const READ_COLUMNS: Column<ReadView>[] = [
+  { header: "Read", cell: (row) => `Partition ${row.partitionId}${row.span ? `, ${row.span}` : ""}` },
+  { header: "Verdict", cell: (row) => <ReadVerdict {...row} /> },
+  { header: "Written", numeric: true, cell: (row) => <TotalCell total={row.written} /> },
+  { header: "Read so far", numeric: true, cell: (row) => <TotalCell total={row.read ?? row.reported} /> },
+  { header: "Difference", numeric: true, cell: differenceOf },
+  { header: "Reader", hideOnPhone: true, cell: (row) => [row.task, row.host].filter(Boolean).join(" on ") || NO_VALUE },
+];
+
+export function ReadTable({ path, partitionId }: { path: string; partitionId?: number }): ReactNode {
+  const list = useApiList<{ items: ReadView[]; next: string | null }>(`${path}/reads`, { partitionId, limit: 20 });
+  return (
+    <ListTable
+      label={partitionId === undefined ? "Reads" : "Reads of this partition"}
+      list={list}
+      columns={READ_COLUMNS}
+      rowKey={(_, index) => index}
+      rowHref={(row) => (partitionId === undefined ? withParams(path, { partition: row.partitionId }) : undefined)}
+      empty={<EmptyState title="No reader has reported">A reader reports only when it reaches the end of its data.</EmptyState>}
+    />
+  );
+}
+
+const RECORD_COLUMNS: Column<RecordView>[] = [
+  { header: "Record", cell: (row) => row.subject },
+  { header: "Seq", numeric: true, cell: (row) => row.seq ?? NO_VALUE },
+  { header: "Result", cell: ({ verdict, result }) => <>{verdict && <Badge look={VERDICT_LOOKS[verdict]} />} <span className="text-muted">{result}</span></> },
+  { header: "Time", hideOnPhone: true, cell: (row) => <Time value={row.time} /> },
+];
+
+export function RecordTable({ path, source }: { path: string; source: "reports" | "logs" }): ReactNode {
+  const list = useApiList<{ items: RecordView[]; next: string | null }>(`${path}/records`, { source });
+  const what = source === "logs" ? "Log lines" : "Records";
+  return <ListTable label={what} list={list} columns={RECORD_COLUMNS} rowKey={(_, index) => index} empty={<EmptyState title={`No ${what.toLowerCase()}`} />} />;
+}

@@ -1,0 +1,47 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Ago, type Column, formatCount, ListTable, NO_VALUE, type Params, StatusBadge, Tag, useApiList } from "@/components/ui";
+import { shufflePath } from "@/lib/shared/shuffle-paths";
+import type { ShuffleView } from "@/lib/shuffle/views/shuffle";
+import { Badge, formatCoverage, formatWritten, STATUS_LOOKS } from "./looks";
+
+export function ApplicationName({ appName, appId }: { appName: string | null; appId: string }): ReactNode {
+  return (
+    <span className="block min-w-0 wrap-anywhere">
+      {appName ?? appId}
+      {appName && <span className="block text-xs font-normal text-muted">{appId}</span>}
+    </span>
+  );
+}
+
+export function ShuffleStatus({ status, isSuspect }: ShuffleView): ReactNode {
+  return isSuspect ? <StatusBadge tone="broken">Output suspect</StatusBadge> : <Badge look={STATUS_LOOKS[status]} />;
+}
+
+const FIGURES: Column<ShuffleView>[] = [
+  { header: "Status", cell: (row) => <ShuffleStatus {...row} /> },
+  { header: "Mappers × partitions", numeric: true, hideOnPhone: true, cell: (row) => `${formatCount(row.numMappers)} × ${formatCount(row.numPartitions)}` },
+  { header: "Written", numeric: true, hideOnPhone: true, cell: formatWritten },
+  { header: "Verified", numeric: true, cell: formatCoverage },
+  { header: "Last report", cell: (row) => <Ago value={row.lastSeenAt} /> },
+];
+
+const ACROSS_APPLICATIONS: Column<ShuffleView>[] = [
+  { header: "Application", cell: (row) => <ApplicationName {...row} /> },
+  { header: "Shuffle", numeric: true, cell: (row) => row.shuffleId },
+  { header: "Cluster", hideOnPhone: true, cell: (row) => <Tag>{row.cluster}</Tag> },
+  ...FIGURES,
+];
+
+const WITHIN_APPLICATION: Column<ShuffleView>[] = [
+  { header: "Shuffle", cell: (row) => `Shuffle ${row.shuffleId}` },
+  { header: "Spark's shuffle id", numeric: true, cell: (row) => row.appShuffleId ?? NO_VALUE },
+  ...FIGURES,
+];
+
+export function ShuffleTable({ params, empty }: { params: Params; empty: ReactNode }): ReactNode {
+  const list = useApiList<{ items: ShuffleView[]; next: string | null }>("/shuffles", params);
+  const columns = params.appId ? WITHIN_APPLICATION : ACROSS_APPLICATIONS;
+  return <ListTable label="Shuffles" list={list} columns={columns} rowKey={shufflePath} rowHref={shufflePath} empty={empty} />;
+}

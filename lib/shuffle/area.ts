@@ -1,0 +1,21 @@
+import type { Area } from "@/lib/area";
+import { shuffleEndpoints } from "./api";
+import { type ApplicationRecord, type ShuffleRecord, shuffleRecords } from "./records";
+import { prune, removeCluster } from "./store/retention";
+import { store } from "./store/store";
+import { gauges, rejudge, retellRecent, signalStalled } from "./store/upkeep";
+
+export const shuffleArea: Area<ShuffleRecord | ApplicationRecord> = {
+  name: "shuffle",
+  records: shuffleRecords,
+  store,
+  endpoints: shuffleEndpoints,
+  jobs: [
+    { name: "signal stalled shuffles", everyMs: 30_000, run: signalStalled },
+    { name: "look for reruns", everyMs: 30_000, run: retellRecent },
+  ],
+  gauges,
+  prune,
+  rejudge,
+  removeCluster,
+};
