@@ -2,7 +2,6 @@
 const config = {
   output: "standalone",
   outputFileTracingRoot: import.meta.dirname,
-  outputFileTracingIncludes: { "/runbook/*": ["./docs/runbook/*.md"] },
   // No page optimises images, and without these the package has no native addon.
   outputFileTracingExcludes: { "*": ["node_modules/sharp/**", "node_modules/@img/**"] },
   images: { unoptimized: true },

@@ -1,4 +1,5 @@
 import { NextResponse, type NextRequest } from "next/server";
+import { SESSION_COOKIE } from "@/lib/shared/session-cookie";
 
 function contentSecurityPolicy(nonce: string): string {
   // React's development build rebuilds server stack traces with eval.
@@ -16,7 +17,16 @@ function contentSecurityPolicy(nonce: string): string {
   ].join("; ");
 }
 
+/** Pages hold no data, and the API checks the session itself. This only spares a stranger the empty frame. */
+function isStranger({ cookies, headers, nextUrl }: NextRequest): boolean {
+  return nextUrl.pathname !== "/sign-in" && !cookies.has(SESSION_COOKIE) && !headers.has("authorization");
+}
+
 export function proxy(request: NextRequest): NextResponse {
+  if (isStranger(request)) {
+    const next = request.nextUrl.pathname + request.nextUrl.search;
+    return NextResponse.redirect(new URL(`/sign-in?${new URLSearchParams({ next })}`, request.url));
+  }
   const policy = contentSecurityPolicy(btoa(crypto.randomUUID()));
   // Next finds the nonce for its own scripts in the request's copy of the header.
   const headers = new Headers(request.headers);

@@ -1,7 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { ALL_DEMO_CLUSTERS, useClusters, useScope, useSetScope } from "@/components/ui";
+import { useClusters, useScope, useSetScope } from "@/components/ui";
+import { ALL_DEMO_CLUSTERS } from "@/lib/shared/demo-clusters";
 
 export function ClusterPicker(): ReactNode {
   const clusters = useClusters().data?.items ?? [];

@@ -4,6 +4,7 @@ import { FlaskConical } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { Button, FormDialog, useApiMutation, useClusters, useScope } from "@/components/ui";
+import { isDemoCluster } from "@/lib/shared/demo-clusters";
 
 export function DemoBanner(): ReactNode {
   const router = useRouter();
@@ -13,7 +14,7 @@ export function DemoBanner(): ReactNode {
   const [isConfirming, setIsConfirming] = useState(false);
   const removal = useApiMutation(() => ({ method: "DELETE", path: "/demo" }));
   const cluster = inPath ? decodeURIComponent(inPath) : scope.cluster;
-  if (!hasDemo || !cluster?.startsWith("demo:")) return null;
+  if (!hasDemo || !isDemoCluster(cluster ?? "")) return null;
 
   function leaveDemo(): void {
     setIsConfirming(false);

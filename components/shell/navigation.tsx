@@ -6,6 +6,7 @@ import {
   Braces,
   GitCompareArrows,
   LayoutDashboard,
+  LogOut,
   Menu,
   RadioTower,
   Route,
@@ -18,7 +19,7 @@ import {
 } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { useState, type ReactNode } from "react";
-import { AppLink, Button } from "@/components/ui";
+import { AppLink, Button, ErrorNotice, useApiMutation, useMe } from "@/components/ui";
 import { Logo } from "./logo";
 import { toggleTheme } from "./theme";
 
@@ -45,22 +46,26 @@ const GROUPS: Destination[][] = [
 ];
 
 const REFERENCES: Destination[] = [
-  { href: "/runbook", label: "Runbook", icon: BookOpen },
+  { href: "/runbook/shuffle", label: "Runbook", icon: BookOpen },
   { href: "/reference", label: "API reference", icon: Braces },
 ];
 
 const ITEM =
   "flex h-10 w-full items-center gap-2.5 rounded-md px-2.5 font-medium text-muted hover:bg-subtle hover:text-ink lg:h-8.5";
 
+export const sectionOf = (path: string): string => path.split("/")[1];
+
 /** A sidebar on a wide screen, and a menu on a narrow one. */
 export function Navigation(): ReactNode {
-  const section = `/${usePathname().split("/")[1]}`;
+  const section = sectionOf(usePathname());
+  const { name } = useMe();
+  const signOut = useApiMutation(() => ({ method: "DELETE", path: "/session" }));
   const [isOpen, setIsOpen] = useState(false);
   const linkTo = ({ href, label, icon: Icon }: Destination): ReactNode => (
     <AppLink
       key={href}
       href={href}
-      aria-current={href === section ? "page" : undefined}
+      aria-current={sectionOf(href) === section ? "page" : undefined}
       onClick={() => setIsOpen(false)}
       className={clsx(ITEM, "aria-[current]:bg-accent-soft aria-[current]:text-accent")}
     >
@@ -95,6 +100,15 @@ export function Navigation(): ReactNode {
             <SunMoon aria-hidden className="size-4" />
             Switch theme
           </button>
+          <button
+            type="button"
+            onClick={() => signOut.mutate(undefined, { onSuccess: () => window.location.replace("/sign-in") })}
+            className={ITEM}
+          >
+            <LogOut aria-hidden className="size-4 shrink-0" />
+            <span className="truncate">Sign out {name}</span>
+          </button>
+          <ErrorNotice error={signOut.error} />
         </div>
       </div>
     </nav>

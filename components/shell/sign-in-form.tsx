@@ -31,7 +31,8 @@ export function SignInForm({ next, hasOpenId }: SignInFormProps): ReactNode {
   }, [mutate]);
 
   useEffect(() => {
-    if (isSuccess) window.location.replace(destination);
+    // A redirect to this page brings the link's anchor along in the fragment.
+    if (isSuccess) window.location.replace(destination + window.location.hash);
   }, [isSuccess, destination]);
 
   return (
@@ -45,7 +46,10 @@ export function SignInForm({ next, hasOpenId }: SignInFormProps): ReactNode {
     >
       {hasOpenId && (
         <>
-          <a href={withParams("/auth/oidc", { next: destination })} className={buttonClass({ variant: "primary" })}>
+          <a
+            href={withParams("/api/v1/session/oidc", { next: destination })}
+            className={buttonClass({ variant: "primary" })}
+          >
             Continue with single sign-on
           </a>
           <p className="text-center text-xs text-muted">or</p>

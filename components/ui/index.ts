@@ -20,4 +20,5 @@ export * from "./tabs";
 export * from "./time";
 export * from "./tone";
 export * from "./use-api";
+export * from "./use-me";
 export * from "./use-scroll-to-hash";

@@ -3,16 +3,14 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useParams } from "next/navigation";
 import { parseAsInteger, parseAsString, useQueryStates } from "nuqs";
+import type { ReplyOf } from "@/lib/http/endpoint";
+import type { getClusters } from "@/lib/ingest/api";
+import { ALL_DEMO_CLUSTERS } from "@/lib/shared/demo-clusters";
 import { useApi } from "./use-api";
 
-export const ALL_DEMO_CLUSTERS = "demo:*";
-export const DEFAULT_RANGE = { from: "now-24h", to: "now" };
+const DEFAULT_RANGE = { from: "now-24h", to: "now" };
 
-export interface Cluster {
-  name: string;
-  demo: boolean;
-  lastReportAt: Record<"shuffle" | "routing" | "migration", string | null>;
-}
+export type Cluster = ReplyOf<typeof getClusters>["items"][number];
 
 /** What the top bar has selected, in the form the API takes it. */
 export type Scope = { cluster: string | undefined; from: string; to: string };

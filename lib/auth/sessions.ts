@@ -1,11 +1,11 @@
 import { db } from "@/lib/db/client";
+import { SESSION_COOKIE } from "@/lib/shared/session-cookie";
 import { adminToken } from "./admin-token";
 import type { Caller, Scope } from "./caller";
 import { cookieHeader, readCookie } from "./cookies";
 import { hashOf, newSecret } from "./secrets";
 import type { TokenHolder } from "./tokens";
 
-const COOKIE = "shufflewatch_session";
 const TOKEN_SESSION_SECONDS = 7 * 24 * 3600;
 /** Shorter, because the provider is asked about a person's groups only at sign-in. */
 const PROVIDER_SESSION_SECONDS = 12 * 3600;
@@ -27,11 +27,11 @@ export async function startSession(who: TokenHolder | { name: string; scope: Sco
       expiresAt: new Date(Date.now() + seconds * 1000),
     },
   });
-  return cookieHeader(COOKIE, secret, seconds);
+  return cookieHeader(SESSION_COOKIE, secret, seconds);
 }
 
 export async function findSession(request: Request): Promise<Caller | null> {
-  const secret = readCookie(request, COOKIE);
+  const secret = readCookie(request, SESSION_COOKIE);
   if (!secret) return null;
   const session = await db().session.findUnique({ where: { hash: hashOf(secret), expiresAt: { gt: new Date() } } });
   if (!session || (session.adminProof && session.adminProof !== adminProofOf(secret))) return null;
@@ -39,6 +39,6 @@ export async function findSession(request: Request): Promise<Caller | null> {
 }
 
 export async function endSession(request: Request): Promise<[string, string]> {
-  await db().session.deleteMany({ where: { hash: hashOf(readCookie(request, COOKIE) ?? "") } });
-  return cookieHeader(COOKIE, "", 0);
+  await db().session.deleteMany({ where: { hash: hashOf(readCookie(request, SESSION_COOKIE) ?? "") } });
+  return cookieHeader(SESSION_COOKIE, "", 0);
 }

@@ -9,6 +9,7 @@ import { ingestFeature } from "@/lib/ingest/api";
 import { getMetrics } from "@/lib/metrics/api";
 import { getOpenApi } from "@/lib/openapi/api";
 import { postLog } from "@/lib/sources/upload";
+import { getRunbook } from "@/lib/runbook/api";
 import { getStorage } from "@/lib/storage/api";
 import { retentionJob } from "@/lib/storage/retention";
 import { totalsFeature } from "@/lib/totals/feature";
@@ -27,6 +28,7 @@ export const endpoints: Endpoint[] = [
   ...features.flatMap(({ endpoints }) => endpoints),
   postLog,
   getStorage,
+  getRunbook,
   getMetrics(features),
   getOpenApi(() => endpoints),
   deleteDemo(features),

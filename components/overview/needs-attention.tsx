@@ -1,0 +1,63 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { INCIDENT_COLUMNS, incidentHref } from "@/components/incidents/columns";
+import type { IncidentPage } from "@/components/incidents/types";
+import { AppLink, Card, DataTable, formatCount, Loaded, Notice, useApi, useScope } from "@/components/ui";
+import { useSilences } from "./silence";
+
+const ROWS_SHOWN = 6;
+
+function NothingOpen(): ReactNode {
+  const { isAllSilent } = useSilences();
+  if (isAllSilent) {
+    return (
+      <Notice tone="unknown" title="No open incidents, but nothing is reporting">
+        Without reports there is no telling whether all is well. Check the <AppLink href="/sources">sources</AppLink>.
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="fine" title="No open incidents">
+      Nothing in the reports that arrived needs a person.
+    </Notice>
+  );
+}
+
+function summaryOf({ open, acknowledged, muted }: IncidentPage["counts"]): string {
+  return `${formatCount(open)} open, ${formatCount(acknowledged)} acknowledged, ${formatCount(muted)} muted. Worst first, whatever the time range.`;
+}
+
+export function NeedsAttention(): ReactNode {
+  const { cluster } = useScope();
+  const query = useApi<IncidentPage>("/incidents", {
+    cluster,
+    state: "open,acknowledged",
+    sort: "worst",
+    limit: ROWS_SHOWN,
+  });
+  const notShown = query.data ? query.data.total - query.data.items.length : 0;
+  return (
+    <Card
+      title="Needs attention"
+      description={query.data && summaryOf(query.data.counts)}
+      actions={<AppLink href="/incidents">{notShown > 0 ? `${formatCount(notShown)} more` : "All incidents"}</AppLink>}
+    >
+      <Loaded query={query}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <NothingOpen />
+          ) : (
+            <DataTable
+              label="Needs attention"
+              columns={INCIDENT_COLUMNS}
+              rows={items}
+              rowKey={({ id }) => id}
+              rowHref={incidentHref}
+            />
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
