@@ -2,7 +2,18 @@
 
 import type { ReactNode } from "react";
 import { TimeSeriesChart } from "@/components/charts";
-import { Card, EmptyState, formatCount, formatSize, Loaded, Stat, StatRow, useApi, useScope, withParams } from "@/components/ui";
+import {
+  Card,
+  EmptyState,
+  formatCount,
+  formatSize,
+  Loaded,
+  Stat,
+  StatRow,
+  useApi,
+  useScope,
+  withParams,
+} from "@/components/ui";
 import type { Status } from "@/lib/shuffle/rules/verdicts";
 import type { CoverageView } from "@/lib/shuffle/store/charts";
 import { formatCoverage, STATUS_LOOKS } from "./looks";
@@ -17,9 +28,23 @@ export function StatusStats(): ReactNode {
       {COUNTED.map((status) => {
         const { label, tone } = STATUS_LOOKS[status];
         const count = data.shuffles[status];
-        return <Stat key={status} label={label} value={formatCount(count)} hint="shuffles" tone={count > 0 ? tone : undefined} href={`/shuffles?status=${status}`} />;
+        return (
+          <Stat
+            key={status}
+            label={label}
+            value={formatCount(count)}
+            hint="shuffles"
+            tone={count > 0 ? tone : undefined}
+            href={`/shuffles?status=${status}`}
+          />
+        );
       })}
-      <Stat label="Coverage" value={formatCoverage(data)} hint={`of ${formatSize(data.bytesWritten)} verified`} href="/shuffles/applications" />
+      <Stat
+        label="Coverage"
+        value={formatCoverage(data)}
+        hint={`of ${formatSize(data.bytesWritten)} verified`}
+        href="/shuffles/applications"
+      />
     </StatRow>
   );
 }
@@ -27,7 +52,10 @@ export function StatusStats(): ReactNode {
 export function CoverageChart(): ReactNode {
   const query = useApi<CoverageView>("/shuffles/coverage", useScope());
   return (
-    <Card title="Coverage" description="The share of written bytes that matching reads verified, by when each shuffle began">
+    <Card
+      title="Coverage"
+      description="The share of written bytes that matching reads verified, by when each shuffle began"
+    >
       <Loaded query={query}>
         {({ chart }) => (
           <TimeSeriesChart

@@ -2,7 +2,21 @@
 
 import type { ReactNode } from "react";
 import {
-  AppLink, CodeBlock, Comparison, Facts, FindingCard, formatBytes, formatDifference, Loaded, Notice, Pager, type Params, Tag, Time, useApiList, withParams,
+  AppLink,
+  CodeBlock,
+  Comparison,
+  Facts,
+  FindingCard,
+  formatBytes,
+  formatDifference,
+  Loaded,
+  Notice,
+  Pager,
+  type Params,
+  Tag,
+  Time,
+  useApiList,
+  withParams,
 } from "@/components/ui";
 import { shufflePath } from "@/lib/shared/shuffle-paths";
 import type { FailureView } from "@/lib/shuffle/views/failure";
@@ -17,10 +31,20 @@ export function failureHref(failure: FailureView): string {
 function Totals({ written, read, difference }: FailureView): ReactNode {
   if (!written || !read || !difference) return null;
   const rows = [
-    { label: "Bytes", expected: formatBytes(written.bytes), observed: formatBytes(read.bytes), differs: difference.bytes !== "0", difference: formatDifference(written.bytes, read.bytes) },
+    {
+      label: "Bytes",
+      expected: formatBytes(written.bytes),
+      observed: formatBytes(read.bytes),
+      differs: difference.bytes !== "0",
+      difference: formatDifference(written.bytes, read.bytes),
+    },
     { label: "Checksum", expected: written.crc32, observed: read.crc32, differs: difference.crc32 !== 0 },
   ];
-  return <div className="max-w-3xl"><Comparison rows={rows} expectedLabel="Written" observedLabel="Read" /></div>;
+  return (
+    <div className="max-w-3xl">
+      <Comparison rows={rows} expectedLabel="Written" observedLabel="Read" />
+    </div>
+  );
 }
 
 /** Each name leads to the other failures that share it. */
@@ -47,15 +71,31 @@ function FailureCard({ failure }: { failure: FailureView }): ReactNode {
       <Time value={failure.time} />
       {failure.evidence === "log" && <Tag>From a log only: totals not recomputed</Tag>}
       {repairedBy !== null && (
-        <AppLink href={failureHref({ ...failure, shuffleId: repairedBy })}>Read again cleanly in shuffle {repairedBy}</AppLink>
+        <AppLink href={failureHref({ ...failure, shuffleId: repairedBy })}>
+          Read again cleanly in shuffle {repairedBy}
+        </AppLink>
       )}
     </span>
   );
   return (
-    <FindingCard tone={KIND_LOOKS[kind].tone} title={message} where={where} advice={advice} runbook={{ area: "shuffle", code }}>
-      {findings.filter((finding) => finding.message !== message).map((finding) => <p key={finding.message}>{finding.message}</p>)}
+    <FindingCard
+      tone={KIND_LOOKS[kind].tone}
+      title={message}
+      where={where}
+      advice={advice}
+      runbook={{ area: "shuffle", code }}
+    >
+      {findings
+        .filter((finding) => finding.message !== message)
+        .map((finding) => (
+          <p key={finding.message}>{finding.message}</p>
+        ))}
       {kind === "damaged" && <Totals {...failure} />}
-      {notes.map((note) => <Notice key={note.code} tone="info">{note.message}</Notice>)}
+      {notes.map((note) => (
+        <Notice key={note.code} tone="info">
+          {note.message}
+        </Notice>
+      ))}
       {Object.values(places).some(Boolean) && <Facts items={places} />}
       {failure.celebornMessage && <CodeBlock label="Celeborn said" code={failure.celebornMessage} />}
     </FindingCard>
@@ -68,7 +108,9 @@ export function FailureCards({ params }: { params: Params }): ReactNode {
   if (list.query.data?.items.length === 0) return null;
   return (
     <section aria-label="Failures" className="space-y-3">
-      <Loaded query={list.query}>{({ items }) => items.map((failure) => <FailureCard key={failure.id} failure={failure} />)}</Loaded>
+      <Loaded query={list.query}>
+        {({ items }) => items.map((failure) => <FailureCard key={failure.id} failure={failure} />)}
+      </Loaded>
       <Pager list={list} />
     </section>
   );

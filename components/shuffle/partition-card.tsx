@@ -2,7 +2,17 @@
 
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, Card, type Column, EmptyState, formatBytes, ListTable, StatusBadge, useApiList, useFilters } from "@/components/ui";
+import {
+  Button,
+  Card,
+  type Column,
+  EmptyState,
+  formatBytes,
+  ListTable,
+  StatusBadge,
+  useApiList,
+  useFilters,
+} from "@/components/ui";
 import type { Mark, PartitionView, ShareView } from "@/lib/shuffle/views/partition";
 import { Badge, type Look } from "./looks";
 import { PARTITION_LOOKS } from "./partition-map";
@@ -40,18 +50,39 @@ export function PartitionCard({ path, partitionId, isMap }: PartitionCardProps):
   const isMarkedElsewhere = marked !== null && !partition?.items.some(({ id }) => id === marked);
   return (
     <Card
-      title={<>{isMap ? "Map partition" : "Partition"} {partitionId} {partition && <Badge look={PARTITION_LOOKS[partition.state]} />}</>}
+      title={
+        <>
+          {isMap ? "Map partition" : "Partition"} {partitionId}{" "}
+          {partition && <Badge look={PARTITION_LOOKS[partition.state]} />}
+        </>
+      }
       description={partition && `Written: ${formatBytes(partition.written.bytes)}, checksum ${partition.written.crc32}`}
       actions={
         <>
-          {isMarkedElsewhere && <Button small onClick={() => setFilters({ mapper: String(marked) })}>Go to {noun.toLowerCase()} {marked}</Button>}
-          {mapper && <Button small onClick={() => setFilters({ mapper: null })}>Back to the first</Button>}
-          <Button small icon={X} onClick={() => setFilters({ partition: null, mapper: null })}>Close</Button>
+          {isMarkedElsewhere && (
+            <Button small onClick={() => setFilters({ mapper: String(marked) })}>
+              Go to {noun.toLowerCase()} {marked}
+            </Button>
+          )}
+          {mapper && (
+            <Button small onClick={() => setFilters({ mapper: null })}>
+              Back to the first
+            </Button>
+          )}
+          <Button small icon={X} onClick={() => setFilters({ partition: null, mapper: null })}>
+            Close
+          </Button>
         </>
       }
     >
       <ReadTable path={path} partitionId={partitionId} />
-      <ListTable label={`${noun}s of this partition`} list={list} columns={columns} rowKey={(_, index) => index} empty={<EmptyState title="No mapper's report is held for this partition" />} />
+      <ListTable
+        label={`${noun}s of this partition`}
+        list={list}
+        columns={columns}
+        rowKey={(_, index) => index}
+        empty={<EmptyState title="No mapper's report is held for this partition" />}
+      />
     </Card>
   );
 }

@@ -28,7 +28,12 @@ function TileIcon({ state }: { state: PartitionState }): ReactNode {
 function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   const tiles = [...event.currentTarget.children] as HTMLElement[];
   const perRow = tiles.filter((tile) => tile.offsetTop === tiles[0].offsetTop).length;
-  const steps: Record<string, number | undefined> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -perRow, ArrowDown: perRow };
+  const steps: Record<string, number | undefined> = {
+    ArrowLeft: -1,
+    ArrowRight: 1,
+    ArrowUp: -perRow,
+    ArrowDown: perRow,
+  };
   const step = steps[event.key];
   if (!step) return;
   event.preventDefault();
@@ -70,8 +75,11 @@ function Legend({ counts }: PartitionMap): ReactNode {
     <ul className="flex flex-wrap gap-x-5 gap-y-2 text-xs">
       {present.map((state) => (
         <li key={state} className="flex items-center gap-1.5">
-          <span className={clsx(TILE, PARTITION_LOOKS[state].tile)}><TileIcon state={state} /></span>
-          {PARTITION_LOOKS[state].label} <span className="font-semibold tabular-nums">{formatCount(counts[state])}</span>
+          <span className={clsx(TILE, PARTITION_LOOKS[state].tile)}>
+            <TileIcon state={state} />
+          </span>
+          {PARTITION_LOOKS[state].label}{" "}
+          <span className="font-semibold tabular-nums">{formatCount(counts[state])}</span>
         </li>
       ))}
     </ul>
@@ -84,13 +92,23 @@ export function PartitionMapCard({ path, selected }: { path: string; selected: n
   const map = query.data;
   const choose = (from: number, to: number): void =>
     setFilters(to - from > 1 ? { first: String(from), end: String(to) } : { partition: String(from), mapper: null });
-  const shown = map && map.end > map.first ? `Partitions ${formatCount(map.first)} to ${formatCount(map.end - 1)}. ` : "";
-  const hint = map && map.perTile > 1 ? `Each tile shows the worst of ${formatCount(map.perTile)}; choose one to zoom in.` : "Choose one to see its mappers and reads.";
+  const shown =
+    map && map.end > map.first ? `Partitions ${formatCount(map.first)} to ${formatCount(map.end - 1)}. ` : "";
+  const hint =
+    map && map.perTile > 1
+      ? `Each tile shows the worst of ${formatCount(map.perTile)}; choose one to zoom in.`
+      : "Choose one to see its mappers and reads.";
   return (
     <Card
       title="Partitions"
       description={shown && shown + hint}
-      actions={end && <Button small icon={ZoomOut} onClick={() => setFilters({ first: null, end: null })}>Show all</Button>}
+      actions={
+        end && (
+          <Button small icon={ZoomOut} onClick={() => setFilters({ first: null, end: null })}>
+            Show all
+          </Button>
+        )
+      }
     >
       <Loaded query={query}>
         {(loaded) =>

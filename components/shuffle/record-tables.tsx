@@ -1,7 +1,18 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { type Column, EmptyState, formatBytes, formatDifference, ListTable, NO_VALUE, StatusBadge, Time, useApiList, withParams } from "@/components/ui";
+import {
+  type Column,
+  EmptyState,
+  formatBytes,
+  formatDifference,
+  ListTable,
+  NO_VALUE,
+  StatusBadge,
+  Time,
+  useApiList,
+  withParams,
+} from "@/components/ui";
 import type { TotalText } from "@/lib/shuffle/rules/total";
 import type { ReadView, RecordView } from "@/lib/shuffle/views/records";
 import { Badge, VERDICT_LOOKS } from "./looks";
@@ -24,7 +35,7 @@ function differenceOf({ verdict, written, read }: ReadView): string {
 
 function ReadVerdict({ verdict, explanation, isDamaged, upstream }: ReadView): ReactNode {
   const wePass = verdict === "match" || verdict === "pending" || verdict === "unchecked";
-  const differs = upstream !== null && verdict !== "waiting" && upstream.ok !== wePass;
+  const differs = upstream && verdict !== "waiting" && upstream.ok !== wePass;
   return (
     <span title={explanation} className="inline-flex flex-wrap gap-1">
       <Badge look={VERDICT_LOOKS[verdict]} />
@@ -52,7 +63,11 @@ export function ReadTable({ path, partitionId }: { path: string; partitionId?: n
       columns={READ_COLUMNS}
       rowKey={(_, index) => index}
       rowHref={(row) => (partitionId === undefined ? withParams(path, { partition: row.partitionId }) : undefined)}
-      empty={<EmptyState title="No reader has reported">A reader reports only when it reaches the end of its data.</EmptyState>}
+      empty={
+        <EmptyState title="No reader has reported">
+          A reader reports only when it reaches the end of its data.
+        </EmptyState>
+      }
     />
   );
 }
@@ -60,12 +75,27 @@ export function ReadTable({ path, partitionId }: { path: string; partitionId?: n
 const RECORD_COLUMNS: Column<RecordView>[] = [
   { header: "Record", cell: (row) => row.subject },
   { header: "Seq", numeric: true, cell: (row) => row.seq ?? NO_VALUE },
-  { header: "Result", cell: ({ verdict, result }) => <>{verdict && <Badge look={VERDICT_LOOKS[verdict]} />} <span className="text-muted">{result}</span></> },
+  {
+    header: "Result",
+    cell: ({ verdict, result }) => (
+      <>
+        {verdict && <Badge look={VERDICT_LOOKS[verdict]} />} <span className="text-muted">{result}</span>
+      </>
+    ),
+  },
   { header: "Time", hideOnPhone: true, cell: (row) => <Time value={row.time} /> },
 ];
 
 export function RecordTable({ path, source }: { path: string; source: "reports" | "logs" }): ReactNode {
   const list = useApiList<{ items: RecordView[]; next: string | null }>(`${path}/records`, { source });
   const what = source === "logs" ? "Log lines" : "Records";
-  return <ListTable label={what} list={list} columns={RECORD_COLUMNS} rowKey={(_, index) => index} empty={<EmptyState title={`No ${what.toLowerCase()}`} />} />;
+  return (
+    <ListTable
+      label={what}
+      list={list}
+      columns={RECORD_COLUMNS}
+      rowKey={(_, index) => index}
+      empty={<EmptyState title={`No ${what.toLowerCase()}`} />}
+    />
+  );
 }

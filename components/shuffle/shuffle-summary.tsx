@@ -9,22 +9,36 @@ export function ShuffleNotices({ shuffle }: { shuffle: ShuffleDetail }): ReactNo
   return (
     <>
       {(missingRecords > 0 || waiting > 0) && (
-        <Notice tone="unknown" title={missingRecords > 0 ? `${plural(missingRecords, "record")} did not arrive` : "Some mappers have not reported"}>
-          Verdicts wait for what is missing, which says nothing about the data. <AppLink href="/runbook/shuffle#INCOMPLETE">What to do</AppLink>
+        <Notice
+          tone="unknown"
+          title={
+            missingRecords > 0 ? `${plural(missingRecords, "record")} did not arrive` : "Some mappers have not reported"
+          }
+        >
+          Verdicts wait for what is missing, which says nothing about the data.{" "}
+          <AppLink href="/runbook/shuffle#INCOMPLETE">What to do</AppLink>
         </Notice>
       )}
-      {status === "unchecked" && <Notice tone="unknown" title="The integrity check is off">Nothing was compared, so damage would go unnoticed.</Notice>}
+      {status === "unchecked" && (
+        <Notice tone="unknown" title="The integrity check is off">
+          Nothing was compared, so damage would go unnoticed.
+        </Notice>
+      )}
       {logLines > 0 && mappersReported + reads === 0 && (
         <Notice tone="info" title="Known from logs only">
-          Logs hold no mapper&apos;s totals and leave out unfinished reads. With the JVM agent, shufflewatch can verify a shuffle and name the mappers behind a mismatch.
+          Logs hold no mapper&apos;s totals and leave out unfinished reads. With the JVM agent, shufflewatch can verify
+          a shuffle and name the mappers behind a mismatch.
         </Notice>
       )}
       {neverRead > 0 && (
         <Notice tone="unknown" title={`The shuffle expired with unread bytes in ${plural(neverRead, "partition")}`}>
-          That is normal after a LIMIT, a cancelled job or a stage rerun. <AppLink href="/runbook/shuffle#NEVER_READ">What to do otherwise</AppLink>
+          That is normal after a LIMIT, a cancelled job or a stage rerun.{" "}
+          <AppLink href="/runbook/shuffle#NEVER_READ">What to do otherwise</AppLink>
         </Notice>
       )}
-      {shuffle.isEvidenceRemoved && <Notice tone="info">Retention has removed the mappers&apos; arrays. The verdicts and totals stay.</Notice>}
+      {shuffle.isEvidenceRemoved && (
+        <Notice tone="info">Retention has removed the mappers&apos; arrays. The verdicts and totals stay.</Notice>
+      )}
     </>
   );
 }

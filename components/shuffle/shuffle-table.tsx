@@ -1,7 +1,17 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Ago, type Column, formatCount, ListTable, NO_VALUE, type Params, StatusBadge, Tag, useApiList } from "@/components/ui";
+import {
+  Ago,
+  type Column,
+  formatCount,
+  ListTable,
+  NO_VALUE,
+  type Params,
+  StatusBadge,
+  Tag,
+  useApiList,
+} from "@/components/ui";
 import { shufflePath } from "@/lib/shared/shuffle-paths";
 import type { ShuffleView } from "@/lib/shuffle/views/shuffle";
 import { Badge, formatCoverage, formatWritten, STATUS_LOOKS } from "./looks";
@@ -21,7 +31,12 @@ export function ShuffleStatus({ status, isSuspect }: ShuffleView): ReactNode {
 
 const FIGURES: Column<ShuffleView>[] = [
   { header: "Status", cell: (row) => <ShuffleStatus {...row} /> },
-  { header: "Mappers × partitions", numeric: true, hideOnPhone: true, cell: (row) => `${formatCount(row.numMappers)} × ${formatCount(row.numPartitions)}` },
+  {
+    header: "Mappers × partitions",
+    numeric: true,
+    hideOnPhone: true,
+    cell: (row) => `${formatCount(row.numMappers)} × ${formatCount(row.numPartitions)}`,
+  },
   { header: "Written", numeric: true, hideOnPhone: true, cell: formatWritten },
   { header: "Verified", numeric: true, cell: formatCoverage },
   { header: "Last report", cell: (row) => <Ago value={row.lastSeenAt} /> },
@@ -43,5 +58,14 @@ const WITHIN_APPLICATION: Column<ShuffleView>[] = [
 export function ShuffleTable({ params, empty }: { params: Params; empty: ReactNode }): ReactNode {
   const list = useApiList<{ items: ShuffleView[]; next: string | null }>("/shuffles", params);
   const columns = params.appId ? WITHIN_APPLICATION : ACROSS_APPLICATIONS;
-  return <ListTable label="Shuffles" list={list} columns={columns} rowKey={shufflePath} rowHref={shufflePath} empty={empty} />;
+  return (
+    <ListTable
+      label="Shuffles"
+      list={list}
+      columns={columns}
+      rowKey={shufflePath}
+      rowHref={shufflePath}
+      empty={empty}
+    />
+  );
 }

@@ -25,10 +25,13 @@ type EvidenceProps = { application: ApplicationView; shuffleId?: number };
 export function EvidenceButtons({ application, shuffleId }: EvidenceProps): ReactNode {
   const { cluster, appId, jobId } = application;
   const subject = { cluster, appId, jobId, shuffleId };
-  const failures = useApi<FailurePage>("/shuffles/failures", { ...subject, sort: "worst", limit: FAILURES_IN_TICKET }).data?.items;
+  const failures = useApi<FailurePage>("/shuffles/failures", { ...subject, sort: "worst", limit: FAILURES_IN_TICKET })
+    .data?.items;
   const [isCopied, setCopied] = useState(false);
   async function copy(): Promise<void> {
-    setCopied(await copyToClipboard(ticketMarkdown({ ...application, failures: failures ?? [], url: window.location.href })));
+    setCopied(
+      await copyToClipboard(ticketMarkdown({ ...application, failures: failures ?? [], url: window.location.href })),
+    );
   }
   const hasFailures = failures !== undefined && failures.length > 0;
   return (

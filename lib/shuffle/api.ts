@@ -20,7 +20,12 @@ const id = z.coerce.number<string>().pipe(int32);
 const index = id.pipe(z.number().min(0).max(MAX_COUNT));
 const applicationKey = z.object({ cluster: name, appId: name });
 const shuffleKey = applicationKey.extend({ shuffleId: id });
-const listQuery = z.object({ ...clusterQuery.shape, ...optionalRangeQuery.shape, ...searchQuery.shape, ...pageQuery.shape });
+const listQuery = z.object({
+  ...clusterQuery.shape,
+  ...optionalRangeQuery.shape,
+  ...searchQuery.shape,
+  ...pageQuery.shape,
+});
 const chartQuery = clusterQuery.extend(rangeQuery.shape);
 const withinApplication = { jobId: name.optional(), shuffleId: id.optional() };
 const SHUFFLE = "/shuffles/{cluster}/{appId}/{shuffleId}";
@@ -90,7 +95,12 @@ export const shuffleEndpoints = [
     path: SHUFFLE,
     summary: "Get a shuffle's status and findings",
     params: shuffleKey,
-    query: z.object({ findings: id.pipe(z.number().min(0).max(MAX_FINDINGS)).default(MAX_FINDINGS).describe("The most findings to list.") }),
+    query: z.object({
+      findings: id
+        .pipe(z.number().min(0).max(MAX_FINDINGS))
+        .default(MAX_FINDINGS)
+        .describe("The most findings to list."),
+    }),
     handle: ({ params, query }) => readShuffle(params, query.findings),
   }),
   endpoint({

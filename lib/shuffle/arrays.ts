@@ -48,7 +48,10 @@ const fillByteCounts: Filler = (values, words) => {
 function wordArray(wordsEach: 1 | 2, fill: Filler, rule: string, items: object): z.ZodType<Int32Array, unknown> {
   const bytesEach = wordsEach * WORD_BYTES;
   const packed = `one base64 string of little-endian ${8 * bytesEach}-bit integers`;
-  const shapes = [{ type: "array", maxItems: MAX_COUNT, items }, { type: "string", description: packed }];
+  const shapes = [
+    { type: "array", maxItems: MAX_COUNT, items },
+    { type: "string", description: packed },
+  ];
   return z
     .unknown()
     .meta({ anyOf: shapes })
@@ -62,7 +65,8 @@ function wordArray(wordsEach: 1 | 2, fill: Filler, rule: string, items: object):
         if (length > MAX_COUNT * bytesEach) return refuse(TOO_MANY);
         const bytes = Buffer.from(given, "base64");
         // Node skips what is not base64, which then shows as a shortfall.
-        if (bytes.length !== length || length % bytesEach !== 0) return refuse(`must be ${packed}, whole and on one line`);
+        if (bytes.length !== length || length % bytesEach !== 0)
+          return refuse(`must be ${packed}, whole and on one line`);
         return wordsOfBytes(bytes);
       }
       if (!Array.isArray(given)) return refuse(given === undefined ? "is required" : `must be an array, or ${packed}`);

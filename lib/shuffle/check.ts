@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { compose, type Readable } from "node:stream";
+import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import type { Refusal } from "@/lib/area";
 import { type Entry, parseLines, parseRecords } from "@/lib/ingest/parse-body";
@@ -28,7 +28,7 @@ export type CheckResult = { shuffles: CheckedShuffle[]; rejected: string[] };
 /** NDJSON goes a line at a time, since evidence can be larger than one string may be. */
 async function* entriesOf(file: string): AsyncGenerator<[place: string, entry: Entry]> {
   const bytes = createReadStream(file);
-  const input: Readable = file.endsWith(".gz") ? compose(bytes, createGunzip()) : bytes;
+  const input: Readable = file.endsWith(".gz") ? pipeline(bytes, createGunzip(), () => {}) : bytes;
   const arrayLines: string[] = [];
   let isArray: boolean | undefined;
   let number = 0;
@@ -73,7 +73,9 @@ export async function checkShuffles(file: string): Promise<CheckResult> {
 
   const shuffles = judge.verdicts(FINDINGS_LISTED).map(checkedShuffle);
   if (shuffles.length > 0) return { shuffles, rejected };
-  throw new UserError(`${file} holds no shuffle reports. It must be UTF-8, with one record a line or a JSON array. ${rejected[0] ?? ""}`);
+  throw new UserError(
+    `${file} holds no shuffle reports. It must be UTF-8, with one record a line or a JSON array. ${rejected[0] ?? ""}`,
+  );
 }
 
 function checkedShuffle({ shuffle, findings, hasMore }: OfflineVerdict): CheckedShuffle {
@@ -94,7 +96,15 @@ export function describeCheck({ shuffles }: CheckResult): string {
   return shuffles.map((shuffle) => describeShuffle(shuffle).join("\n  ")).join("\n\n");
 }
 
-function describeShuffle({ cluster, appId, shuffleId, status, findings, remarks, ...shuffle }: CheckedShuffle): string[] {
+function describeShuffle({
+  cluster,
+  appId,
+  shuffleId,
+  status,
+  findings,
+  remarks,
+  ...shuffle
+}: CheckedShuffle): string[] {
   const damage = findings.filter(({ code }) => code !== "NEVER_READ");
   const unread = findings.length - damage.length;
   return [

@@ -8,7 +8,13 @@ const EAST = "demo:east";
 const WEST = "demo:west";
 const BAD_HOST = "compute-17.east.example.net";
 const EXPIRED = { type: "shuffle.expired" };
-const ROUTINE_JOBS = ["sessionize-clicks", "orders-hourly-rollup", "inventory-snapshot", "feature-backfill", "ad-attribution"];
+const ROUTINE_JOBS = [
+  "sessionize-clicks",
+  "orders-hourly-rollup",
+  "inventory-snapshot",
+  "feature-backfill",
+  "ad-attribution",
+];
 
 type Traits = { cluster: string; appName: string; engine?: string; jobId?: string; integrityCheckEnabled?: boolean };
 
@@ -64,7 +70,12 @@ function suspectOutput(time: number, random: Random): object[] {
   const application = new DemoApplication(time, { cluster: EAST, appName: "daily-revenue-rollup" }, random);
   const size = { mappers: 48, partitions: 200 };
   const skewed = 41;
-  const rangeRead = (shuffle: SimulatedShuffle, part: number, host: string, damage = (cells: Total[]) => cells): object => {
+  const rangeRead = (
+    shuffle: SimulatedShuffle,
+    part: number,
+    host: string,
+    damage = (cells: Total[]) => cells,
+  ): object => {
     const [startMapIndex, endMapIndex] = [16 * part, 16 * (part + 1)];
     const task = `${skewed + part}.0 in stage 4.0 (TID ${212 + part})`;
     const cells = damage(shuffle.column(skewed).slice(startMapIndex, endMapIndex));
@@ -86,7 +97,10 @@ function suspectOutput(time: number, random: Random): object[] {
 function cleanRerun(time: number, random: Random): object[] {
   const application = new DemoApplication(time, { cluster: EAST, appName: "customer-dedupe" }, random);
   const first = application.shuffle({ mappers: 32, partitions: 64 });
-  const damaged = first.reader(23, first.column(23).toSpliced(7, 3), { task: "23.0 in stage 2.0 (TID 55)", host: BAD_HOST });
+  const damaged = first.reader(23, first.column(23).toSpliced(7, 3), {
+    task: "23.0 in stage 2.0 (TID 55)",
+    host: BAD_HOST,
+  });
   application.report(first, first.readers().with(23, damaged));
   const rerun = application.shuffle({ mappers: 32, partitions: 64 });
   application.report(rerun, [rerun.reader(23)], 0, { attemptId: 65536 });
@@ -94,7 +108,12 @@ function cleanRerun(time: number, random: Random): object[] {
 }
 
 function flinkFailure(time: number, random: Random): object[] {
-  const traits = { cluster: WEST, appName: "fraud-features-batch", engine: "flink", jobId: "8d1c44e07a9b4f3c92e6b05f1d7a3c58" };
+  const traits = {
+    cluster: WEST,
+    appName: "fraud-features-batch",
+    engine: "flink",
+    jobId: "8d1c44e07a9b4f3c92e6b05f1d7a3c58",
+  };
   const application = new DemoApplication(time, traits, random);
   const shuffle = application.shuffle({ mappers: 12, partitions: 24, partitionType: "MAP" });
   const reader = { startMapIndex: 0, endMapIndex: 23, task: "HashJoin (6/12)", host: "taskmanager-3.west.example.net" };

@@ -8,7 +8,10 @@ import { type Reason, VERDICT_OF_REASON, WHOLE } from "./rules/verdicts";
 const flag = z.boolean(mustBe("true or false"));
 const size = count.max(MAX_COUNT, `must be at most ${MAX_COUNT.toLocaleString("en-US")}`);
 const partitionType = z.enum(["REDUCE", "MAP"], mustBe("REDUCE or MAP"));
-const checksum = z.number(mustBe("a 32-bit integer")).refine(isChecksum, CHECKSUM_RULE).overwrite((value) => value | 0);
+const checksum = z
+  .number(mustBe("a 32-bit integer"))
+  .refine(isChecksum, CHECKSUM_RULE)
+  .overwrite((value) => value | 0);
 const byteCount = int64.transform(String);
 const total = z.object({ crc32: checksum, bytes: byteCount }, mustBe("an object with crc32 and bytes"));
 
@@ -53,7 +56,10 @@ export const readerRecord = recordOf("shuffle.reader", {
   ...span,
   crc32: checksum,
   bytesWritten: byteCount.describe("What was read, despite Celeborn's name for it."),
-  upstream: z.object({ ok: flag, message: message.nullish() }, mustBe("an object with ok")).optional().describe("Celeborn's own answer."),
+  upstream: z
+    .object({ ok: flag, message: message.nullish() }, mustBe("an object with ok"))
+    .optional()
+    .describe("Celeborn's own answer."),
   task: label,
   host: label,
   worker: label,
@@ -97,7 +103,14 @@ export const applicationRecord = recordOf("shuffle.application", {
   ended: z.enum(["succeeded", "failed", "killed"], mustBe("succeeded, failed or killed")).optional(),
 }).describe("Facts about a Spark application or one Flink job. A newer record overrides what it states.");
 
-const recordsOfOneShuffle = [registeredRecord, mapperRecord, readerRecord, expiredRecord, loggedRecord, progressRecord] as const;
+const recordsOfOneShuffle = [
+  registeredRecord,
+  mapperRecord,
+  readerRecord,
+  expiredRecord,
+  loggedRecord,
+  progressRecord,
+] as const;
 export const shuffleRecords = [...recordsOfOneShuffle, applicationRecord] as const;
 
 /** A record as an agent writes it. */

@@ -9,12 +9,18 @@ const without = (cells, ids, first) => cells.filter((_, at) => !ids.includes(fir
 /** `cells` is what the read should hold, `first` the id of its first cell, and `a < b` two ids well inside it. */
 const DAMAGE = {
   "one lost": ({ cells, first, a, idField }) => [without(cells, [a], first), { code: "OUTPUT_LOST", [idField]: [a] }],
-  "two lost": ({ cells, first, a, b, idField }) => [without(cells, [a, b], first), { code: "OUTPUT_LOST", [idField]: [a, b] }],
+  "two lost": ({ cells, first, a, b, idField }) => [
+    without(cells, [a, b], first),
+    { code: "OUTPUT_LOST", [idField]: [a, b] },
+  ],
   "a run lost": ({ cells, first, a, b, idField }) => {
     const ids = range(a, b + 1).filter((id) => cells[id - first].bytes > 0n);
     return [without(cells, ids, first), { code: "OUTPUT_LOST", [idField]: ids }];
   },
-  "one twice": ({ cells, first, b, idField }) => [[...cells, cells[b - first]], { code: "OUTPUT_DUPLICATED", [idField]: [b] }],
+  "one twice": ({ cells, first, b, idField }) => [
+    [...cells, cells[b - first]],
+    { code: "OUTPUT_DUPLICATED", [idField]: [b] },
+  ],
   "two twice": ({ cells, first, a, b, idField }) => [
     [...cells, cells[a - first], cells[b - first]],
     { code: "OUTPUT_DUPLICATED", [idField]: [a, b] },
@@ -33,7 +39,10 @@ const DAMAGE = {
     return [without(cells, ids, first), { code: "BYTES_MISSING", bytes: String(bytes) }];
   },
   "a stray batch": ({ cells }) => [[...cells, { crc32: 99, bytes: 77n }], { code: "BYTES_EXTRA", bytes: "77" }],
-  "another partition": ({ other, otherCells }) => [otherCells, { code: "WRONG_PARTITION_READ", otherPartitionId: other }],
+  "another partition": ({ other, otherCells }) => [
+    otherCells,
+    { code: "WRONG_PARTITION_READ", otherPartitionId: other },
+  ],
   "a losing attempt": ({ lostMapId, loserCells }) => [
     loserCells,
     { code: "LOSING_ATTEMPT_READ", mapIds: [lostMapId], attemptId: 1 },
@@ -49,7 +58,9 @@ export function injectFault({ damage, path }, random, key) {
   const between = (from, to) => from + Math.floor(random() * (to - from + 1));
   const isFlink = path === "flink";
   const [size, across] = [between(14, 30), between(2, 4)];
-  const shape = isFlink ? { mappers: across, partitions: size, partitionType: "MAP" } : { mappers: size, partitions: across };
+  const shape = isFlink
+    ? { mappers: across, partitions: size, partitionType: "MAP" }
+    : { mappers: size, partitions: across };
   const shuffle = new SimulatedShuffle({ ...key, ...shape }, random);
   const partitionId = between(0, across - 1);
   const other = (partitionId + 1) % across;
@@ -71,8 +82,10 @@ export function injectFault({ damage, path }, random, key) {
     loserCells: isFlink ? loser.slice(first, end) : cells.with(a - first, loser[partitionId]),
   });
 
-  const readOf = (part, startMapIndex, endMapIndex) => shuffle.reader(partitionId, part, { startMapIndex, endMapIndex });
-  const sound = (from, to) => (from < to ? [readOf(lineOf(partitionId).slice(from, to), from, isFlink ? to - 1 : to)] : []);
+  const readOf = (part, startMapIndex, endMapIndex) =>
+    shuffle.reader(partitionId, part, { startMapIndex, endMapIndex });
+  const sound = (from, to) =>
+    from < to ? [readOf(lineOf(partitionId).slice(from, to), from, isFlink ? to - 1 : to)] : [];
   const reads = {
     whole: () => [shuffle.reader(partitionId, read), shuffle.reader(partitionId, read)],
     range: () => [readOf(read, first, end), ...sound(0, first), ...sound(end, size)],
@@ -82,9 +95,18 @@ export function injectFault({ damage, path }, random, key) {
   const losing = shuffle.mapper(lostMapId, { attemptId: 1, won: false }, loser);
   const later = random() < 0.5 ? [losing, ...reads] : [...reads, losing];
   const others = shuffle.readers().toSpliced(partitionId, 1);
-  const records = shuffle.number([shuffle.registration(), ...shuffle.mappers(), ...later, ...others, { type: "shuffle.expired" }]);
+  const records = shuffle.number([
+    shuffle.registration(),
+    ...shuffle.mappers(),
+    ...later,
+    ...others,
+    { type: "shuffle.expired" },
+  ]);
 
-  const span = { range: { startMapIndex: first, endMapIndex: end }, flink: { startMapIndex: first, endMapIndex: end - 1 } }[path];
+  const span = {
+    range: { startMapIndex: first, endMapIndex: end },
+    flink: { startMapIndex: first, endMapIndex: end - 1 },
+  }[path];
   const causes = cause ? [cause, ...(path === "range" ? [{ code: "OUTPUT_SUSPECT" }] : [])] : [];
   return {
     records,

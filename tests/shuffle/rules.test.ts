@@ -6,7 +6,16 @@ import { cover } from "@/lib/shuffle/rules/intervals";
 import { add, fromText, NOTHING, subtract, sum, toText } from "@/lib/shuffle/rules/total";
 import { SimulatedShuffle } from "@/lib/shuffle/simulation";
 import { bare, CASES, injectFault } from "./faults";
-import { expectationsOf, inBatches, judgeOffline, readVectors, recordsOf, scenario, SCENARIOS, scrambled } from "./support";
+import {
+  expectationsOf,
+  inBatches,
+  judgeOffline,
+  readVectors,
+  recordsOf,
+  scenario,
+  SCENARIOS,
+  scrambled,
+} from "./support";
 
 const KEY = { cluster: "east", appId: "app", shuffleId: 0 };
 const simulate = (plan = {}) => new SimulatedShuffle({ ...KEY, mappers: 4, partitions: 2, ...plan }, seededRandom(1));
@@ -17,14 +26,20 @@ const span = (startMapIndex, endMapIndex, more = {}) => ({ startMapIndex, endMap
 describe("checksums", () => {
   test.each(readVectors("combine"))("$id $title", ({ parts, expect: { crc32, bytes } }) => {
     const counts = new Int32Array(BigInt64Array.from(parts, (part) => BigInt(part.bytes)).buffer);
-    const cells = interleave(Int32Array.from(parts, (part) => part.crc32), counts);
+    const cells = interleave(
+      Int32Array.from(parts, (part) => part.crc32),
+      counts,
+    );
     expect(toText(sum(parts.map(fromText)))).toEqual({ crc32, bytes });
     expect(toText(totalOfCells(cells))).toEqual({ crc32, bytes });
   });
 
   test("subtraction undoes addition", () => {
     const total = fc.record({ crc32: fc.integer(), bytes: fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n) });
-    fc.assert(fc.property(total, total, (a, b) => void expect(subtract(add(a, b), b)).toEqual(a)), { seed: 1 });
+    fc.assert(
+      fc.property(total, total, (a, b) => void expect(subtract(add(a, b), b)).toEqual(a)),
+      { seed: 1 },
+    );
   });
 });
 
@@ -59,7 +74,10 @@ test("10,000 injected faults and healthy runs are each named exactly", { timeout
     const chosen = CASES[run % CASES.length];
     const { records, status, findings } = injectFault(chosen, random, KEY);
     const result = await judgeOffline(...(run % 5 === 0 ? inBatches(scrambled(records, random), 7) : [records]));
-    expect([result.status, result.findings.map(bare)], `${run}: ${chosen.damage}, ${chosen.path}`).toEqual([status, findings]);
+    expect([result.status, result.findings.map(bare)], `${run}: ${chosen.damage}, ${chosen.path}`).toEqual([
+      status,
+      findings,
+    ]);
   }
 });
 
@@ -70,22 +88,38 @@ describe("findings", () => {
       "Partition 0, range [0, 2): as many bytes were read as written, but their content changed.",
       "Partition 0: range [0, 2) was damaged and accepted; output suspect.",
     ]);
-    expect(faults.map(({ kind, start }) => [kind, start])).toEqual([["damaged", 0], ["blamed", 4]]);
+    expect(faults.map(({ kind, start }) => [kind, start])).toEqual([
+      ["damaged", 0],
+      ["blamed", 4],
+    ]);
   });
 
   test("equal mappers are all offered, in order, and none is chosen", async () => {
     const shuffle = simulate({ mappers: 3 });
     shuffle.cells[1] = shuffle.cells[2] = shuffle.cells[0];
-    const { findings } = await judgeOffline(shuffle.number([...written(shuffle), shuffle.reader(0, [shuffle.cells[0][0]])]));
+    const { findings } = await judgeOffline(
+      shuffle.number([...written(shuffle), shuffle.reader(0, [shuffle.cells[0][0]])]),
+    );
     expect(findings.map(bare)).toEqual([
-      { code: "OUTPUT_LOST", partitionId: 0, ambiguous: true, candidates: [[0, 1], [0, 2], [1, 2]] },
+      {
+        code: "OUTPUT_LOST",
+        partitionId: 0,
+        ambiguous: true,
+        candidates: [
+          [0, 1],
+          [0, 2],
+          [1, 2],
+        ],
+      },
     ]);
   });
 
   test("the list of candidates is cut where thousands of mappers are alike", async () => {
     const shuffle = simulate({ mappers: 3000, partitions: 1 });
     shuffle.cells.fill(shuffle.cells[0]);
-    const { findings } = await judgeOffline(shuffle.number([...written(shuffle), shuffle.reader(0, shuffle.column(0).slice(2))]));
+    const { findings } = await judgeOffline(
+      shuffle.number([...written(shuffle), shuffle.reader(0, shuffle.column(0).slice(2))]),
+    );
     expect(findings[0]).toMatchObject({ ambiguous: true, moreCandidates: true });
     expect(findings[0].candidates).toHaveLength(5000);
   });
@@ -99,13 +133,23 @@ describe("findings", () => {
   test("a Flink producer that ran again leaves nothing unread", async () => {
     const shuffle = simulate({ partitionType: "MAP", mappers: 1 });
     const again = shuffle.mapper(0, { attemptId: 1, partitionId: 1 });
-    const reports = [...written(shuffle), again, shuffle.reader(1, shuffle.cells[0], span(0, 1)), { type: "shuffle.expired" }];
+    const reports = [
+      ...written(shuffle),
+      again,
+      shuffle.reader(1, shuffle.cells[0], span(0, 1)),
+      { type: "shuffle.expired" },
+    ];
     expect(await judgeOffline(shuffle.number(reports))).toMatchObject({ status: "verified", findings: [] });
   });
 
   test("a mapper that ends after the expiry leaves the history alone", async () => {
     const shuffle = simulate();
-    const reports = [...written(shuffle), ...shuffle.readers(), { type: "shuffle.expired" }, shuffle.mapper(0, { attemptId: 1 })];
+    const reports = [
+      ...written(shuffle),
+      ...shuffle.readers(),
+      { type: "shuffle.expired" },
+      shuffle.mapper(0, { attemptId: 1 }),
+    ];
     const { status, mappers } = await judgeOffline(shuffle.number(reports));
     expect([status, mappers.at(-1).outcome]).toEqual(["verified", "accepted"]);
   });
@@ -134,7 +178,9 @@ describe("notes", () => {
     const shuffle = simulate();
     const read = (from, more) => shuffle.reader(0, shuffle.column(0).slice(from, from + 1), span(from, from + 1, more));
     const upstream = { ok: false, message: "Commit Metadata for partition: 0 not matching for sub-partition with ..." };
-    expect(await notesOf(shuffle, [read(0), read(1), read(0, { upstream })])).toEqual([["false_alarm", "FALSE_ALARM_RANGE_RETRY"]]);
+    expect(await notesOf(shuffle, [read(0), read(1), read(0, { upstream })])).toEqual([
+      ["false_alarm", "FALSE_ALARM_RANGE_RETRY"],
+    ]);
   });
 
   test.each([
@@ -158,7 +204,9 @@ describe("notes", () => {
 describe("delivery", () => {
   test("without seq, an expiry does not overtake readers that wait for a late mapper", async () => {
     const shuffle = simulate();
-    const [late, ...rest] = withoutSeq(shuffle.number([...shuffle.mappers(), ...shuffle.readers(), { type: "shuffle.expired" }]));
+    const [late, ...rest] = withoutSeq(
+      shuffle.number([...shuffle.mappers(), ...shuffle.readers(), { type: "shuffle.expired" }]),
+    );
     expect(await judgeOffline(rest)).toMatchObject({ status: "incomplete", findings: [] });
     expect(await judgeOffline(rest, [late])).toMatchObject({ status: "verified", findings: [] });
   });

@@ -9,7 +9,10 @@ import { expectationsOf, inBatches, recordsOf, SCENARIOS, scrambled } from "./su
 const api = await testServer();
 const pathOf = ({ cluster, appId, shuffleId }) => `/shuffles/${cluster}/${appId}/${shuffleId}`;
 const simulate = (plan) =>
-  new SimulatedShuffle({ cluster: newCluster(), appId: "app", shuffleId: 0, mappers: 3, partitions: 2, ...plan }, seededRandom(3));
+  new SimulatedShuffle(
+    { cluster: newCluster(), appId: "app", shuffleId: 0, mappers: 3, partitions: 2, ...plan },
+    seededRandom(3),
+  );
 const healthy = (shuffle) => shuffle.number([shuffle.registration(), ...shuffle.mappers(), ...shuffle.readers()]);
 
 /** Sends many shuffles side by side, so that each request holds a few records of every one. */
@@ -48,7 +51,10 @@ describe("Celeborn's verdicts", () => {
   test("scrambled and repeated", async () => {
     const cluster = newCluster();
     const random = seededRandom(5);
-    await sendTogether(all(cluster).map((records) => scrambled([...records, ...records.slice(0, 3)], random)), 3);
+    await sendTogether(
+      all(cluster).map((records) => scrambled([...records, ...records.slice(0, 3)], random)),
+      3,
+    );
     await expectCelebornsVerdicts(cluster);
   });
 });
@@ -62,7 +68,10 @@ test.each([
   const random = seededRandom(size);
   const cluster = newCluster();
   const runs = CASES.map((chosen, shuffleId) => injectFault(chosen, random, { cluster, appId: "app", shuffleId }));
-  await sendTogether(runs.map(({ records }) => deliver(records)), size);
+  await sendTogether(
+    runs.map(({ records }) => deliver(records)),
+    size,
+  );
   for (const [shuffleId, { status, findings }] of runs.entries()) {
     const stored = await api.get(pathOf({ cluster, appId: "app", shuffleId }));
     expect([stored.status, stored.findings.map(bare)], JSON.stringify(CASES[shuffleId])).toEqual([status, findings]);
@@ -71,7 +80,9 @@ test.each([
 
 function lateMappers(records) {
   const order = ["shuffle.registered", "shuffle.reader", "shuffle.mapper", "shuffle.expired"];
-  return order.flatMap((type) => records.filter((record) => record.type === type)).map((record) => ({ ...record, seq: undefined }));
+  return order
+    .flatMap((type) => records.filter((record) => record.type === type))
+    .map((record) => ({ ...record, seq: undefined }));
 }
 
 describe("ingest", () => {
@@ -82,9 +93,18 @@ describe("ingest", () => {
       crc32PerPartition: Buffer.from(Int32Array.from(records[1].crc32PerPartition).buffer).toString("base64"),
       bytesWrittenPerPartition: records[1].bytesWrittenPerPartition.map(Number),
     };
-    expect(await api.ingest(records.with(1, { ...records[1], ...packed }))).toMatchObject({ accepted: 0, duplicates: 6 });
-    const others = [[1, 2], [1, 2 ** 40]].map((bytes) => ({ ...records[1], bytesWrittenPerPartition: bytes }));
-    expect((await api.request("POST", "/ingest", others)).body.rejected.map(({ pointer }) => pointer)).toEqual(["#/seq", "#/seq"]);
+    expect(await api.ingest(records.with(1, { ...records[1], ...packed }))).toMatchObject({
+      accepted: 0,
+      duplicates: 6,
+    });
+    const others = [
+      [1, 2],
+      [1, 2 ** 40],
+    ].map((bytes) => ({ ...records[1], bytesWrittenPerPartition: bytes }));
+    expect((await api.request("POST", "/ingest", others)).body.rejected.map(({ pointer }) => pointer)).toEqual([
+      "#/seq",
+      "#/seq",
+    ]);
   });
 
   test.each([
@@ -104,7 +124,11 @@ describe("ingest", () => {
     const shuffle = simulate({ mappers: 2, partitions: 4500 });
     const [first, ...rest] = healthy(shuffle);
     await api.ingest(rest);
-    expect(await api.get(pathOf(shuffle.plan))).toMatchObject({ status: "incomplete", missingRecords: 1, waiting: 4502 });
+    expect(await api.get(pathOf(shuffle.plan))).toMatchObject({
+      status: "incomplete",
+      missingRecords: 1,
+      waiting: 4502,
+    });
     await api.ingest(first);
     expect(await api.get(pathOf(shuffle.plan))).toMatchObject({ status: "verified", waiting: 0, reads: 4500 });
   });
@@ -123,14 +147,19 @@ describe("ingest", () => {
     for (const partitionType of ["REDUCE", "MAP"]) {
       const shuffle = simulate({ partitionType });
       const reads = extremes.flatMap((partitionId) =>
-        extremes.flatMap((startMapIndex) => extremes.map((endMapIndex) => shuffle.reader(partitionId, [], { startMapIndex, endMapIndex }))),
+        extremes.flatMap((startMapIndex) =>
+          extremes.map((endMapIndex) => shuffle.reader(partitionId, [], { startMapIndex, endMapIndex })),
+        ),
       );
-      const mappers = extremes.map((id) => shuffle.mapper(0, { mapId: id, attemptId: id, ...(partitionType === "MAP" && { partitionId: id }) }));
+      const mappers = extremes.map((id) =>
+        shuffle.mapper(0, { mapId: id, attemptId: id, ...(partitionType === "MAP" && { partitionId: id }) }),
+      );
       const registration = shuffle.registration({ numPartitions: undefined });
       await sendTogether([shuffle.number([registration, ...reads, ...shuffle.mappers(), ...mappers, ...reads])], 60);
       const path = pathOf(shuffle.plan);
       expect(await api.list(`${path}/reads`)).toHaveLength(250);
-      for (const page of ["", "/partitions", "/records", ...extremes.map((id) => `/partitions/${id}`)]) await api.get(path + page);
+      for (const page of ["", "/partitions", "/records", ...extremes.map((id) => `/partitions/${id}`)])
+        await api.get(path + page);
     }
   });
 });
@@ -139,7 +168,14 @@ describe("partitions", () => {
   test("the map of a million declared partitions zooms in to the damaged one", async () => {
     const shuffle = simulate({ mappers: 1 });
     const damaged = shuffle.reader(765_432, shuffle.column(0));
-    await api.ingest(shuffle.number([shuffle.registration({ numPartitions: 1_000_000 }), ...shuffle.mappers(), damaged, shuffle.reader(1)]));
+    await api.ingest(
+      shuffle.number([
+        shuffle.registration({ numPartitions: 1_000_000 }),
+        ...shuffle.mappers(),
+        damaged,
+        shuffle.reader(1),
+      ]),
+    );
     const path = `${pathOf(shuffle.plan)}/partitions`;
     const all = await api.get(path);
     expect(all).toMatchObject({ perTile: 10_000, counts: { mismatched: 1, verified: 1, unread: 1, empty: 999_997 } });
@@ -159,6 +195,9 @@ describe("partitions", () => {
     const shares = await api.list(`${path}/partitions/1`, { limit: "2" });
     expect(shares.map(({ mark }) => mark)).toEqual([null, null, "in_range", "named", null]);
     expect(shares.map(({ written }) => written.bytes)).toEqual(cells.map(({ bytes }) => String(bytes)));
-    expect((await api.list(`${path}/reads`, { partitionId: "1" })).map(({ isDamaged }) => isDamaged)).toEqual([false, true]);
+    expect((await api.list(`${path}/reads`, { partitionId: "1" })).map(({ isDamaged }) => isDamaged)).toEqual([
+      false,
+      true,
+    ]);
   });
 });

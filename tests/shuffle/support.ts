@@ -6,7 +6,10 @@ import { VERDICT_OF_REASON } from "@/lib/shuffle/rules/verdicts";
 
 export function readVectors(name) {
   const text = readFileSync(new URL(`../vectors/celeborn/${name}.jsonl`, import.meta.url), "utf8");
-  return text.trim().split("\n").map((line) => JSON.parse(line));
+  return text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }
 
 export const SCENARIOS = ["reduce-whole", "reduce-range", "reduce-chunk", "map", "captured"].flatMap(readVectors);
@@ -41,7 +44,8 @@ export function expectationsOf({ events }) {
 export async function judgeOffline(...batches) {
   const judge = new OfflineJudge();
   const admissions = [];
-  for (const batch of batches) admissions.push(...(await judge.take(batch.map((value) => readRecord({ value, size: 0 })))));
+  for (const batch of batches)
+    admissions.push(...(await judge.take(batch.map((value) => readRecord({ value, size: 0 })))));
   const [{ shuffle, status, findings }] = judge.verdicts(1000);
   const results = (type) =>
     judge.archive.entriesOf(shuffle).flatMap(({ report, judgement }) => (report.type === type ? [judgement] : []));
@@ -64,5 +68,8 @@ export function inBatches(items, size) {
 }
 
 export function scrambled(items, random) {
-  return items.map((item) => [random(), item]).sort(([a], [b]) => a - b).map(([, item]) => item);
+  return items
+    .map((item) => [random(), item])
+    .sort(([a], [b]) => a - b)
+    .map(([, item]) => item);
 }

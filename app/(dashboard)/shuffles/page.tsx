@@ -24,7 +24,10 @@ export default function ShufflesPage(): ReactNode {
           <SearchBox param="search" label="Search by application or job" />
           <FilterSelect param="status" label="Status" options={optionsOf("Any status", STATUS_LOOKS)} />
         </FilterBar>
-        <ShuffleTable params={{ ...scope, ...filters }} empty={<NothingListed what="shuffles" isFiltered={Object.values(filters).some(Boolean)} />} />
+        <ShuffleTable
+          params={{ ...scope, ...filters }}
+          empty={<NothingListed what="shuffles" isFiltered={Object.values(filters).some(Boolean)} />}
+        />
       </Card>
     </>
   );

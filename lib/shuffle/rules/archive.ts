@@ -44,4 +44,3 @@ export interface Archive {
 }
 
 export const ALL_MAPPERS: Interval = [-(2 ** 31), 2 ** 31];
-

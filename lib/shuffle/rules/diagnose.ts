@@ -26,7 +26,12 @@ export type Damage = {
   wasSearched?: boolean;
 };
 
-const NO_CLUES = { shares: [], idField: "mapIds", substitutions: [], otherPartitionId: null } satisfies Partial<Circumstances>;
+const NO_CLUES = {
+  shares: [],
+  idField: "mapIds",
+  substitutions: [],
+  otherPartitionId: null,
+} satisfies Partial<Circumstances>;
 
 export function explainByTotals(written: Total, read: Total): Cause {
   return explain({ ...NO_CLUES, written, read });
@@ -78,7 +83,14 @@ async function diagnoseReduce(archive: Archive, damages: Damage[]): Promise<void
       otherPartitionId = range.find(damage);
     }
     const substitutions = substitutionsIn(column, written);
-    damage.cause = explain({ written, read, shares: column.shares, idField: "mapIds", substitutions, otherPartitionId });
+    damage.cause = explain({
+      written,
+      read,
+      shares: column.shares,
+      idField: "mapIds",
+      substitutions,
+      otherPartitionId,
+    });
   }
 }
 
@@ -129,7 +141,8 @@ async function diagnoseMap(archive: Archive, damages: Damage[]): Promise<void> {
       const [slices] = await archive.slices([{ shuffle, life, mapIds, first: start, count }]);
       return slices.flatMap(({ report, cells, judgement }) => {
         if (!cells || cellCount(cells) < count) return [];
-        const shares = (): Share[] => Array.from({ length: count }, (_, at) => ({ id: start + at, total: cellAt(cells, at) }));
+        const shares = (): Share[] =>
+          Array.from({ length: count }, (_, at) => ({ id: start + at, total: cellAt(cells, at) }));
         return [{ ...report, isRecorded: judgement?.kept !== undefined, total: totalOfCells(cells), shares }];
       });
     };

@@ -38,9 +38,13 @@ export async function judge(archive: Archive, items: Item[]): Promise<void> {
 function freedBy(shuffle: Shuffle, items: Item[], seqBefore: number): WaitingRequest[] {
   const { arrivals, derived } = shuffle;
   if (derived.waiting === 0) return [];
-  if (arrivals.sequenced) return derived.nextSeq > seqBefore ? [{ shuffle, from: derived.nextSeq, partitionIds: null }] : [];
-  if (derived.partitionType !== "MAP") return allMappersReported(shuffle) ? [{ shuffle, from: 0, partitionIds: null }] : [];
-  const partitionIds = items.flatMap(({ entry: { report } }) => (report.type === "shuffle.mapper" ? report.partitionId : []));
+  if (arrivals.sequenced)
+    return derived.nextSeq > seqBefore ? [{ shuffle, from: derived.nextSeq, partitionIds: null }] : [];
+  if (derived.partitionType !== "MAP")
+    return allMappersReported(shuffle) ? [{ shuffle, from: 0, partitionIds: null }] : [];
+  const partitionIds = items.flatMap(({ entry: { report } }) =>
+    report.type === "shuffle.mapper" ? report.partitionId : [],
+  );
   return partitionIds.length > 0 ? [{ shuffle, from: 0, partitionIds }] : [];
 }
 

@@ -71,7 +71,8 @@ export class MemoryArchive implements Archive {
   keepFault(): void {}
 
   private shelfOf(shuffle: Shuffle): Shelf {
-    if (!this.shelves.has(shuffle)) this.shelves.set(shuffle, { byPosition: new Map(), bySlot: new Map(), mappers: [] });
+    if (!this.shelves.has(shuffle))
+      this.shelves.set(shuffle, { byPosition: new Map(), bySlot: new Map(), mappers: [] });
     return this.shelves.get(shuffle)!;
   }
 }

@@ -112,7 +112,9 @@ export class Round {
     life.state.widest = Math.max(life.state.widest, cellCount(cells));
     const isMap = derived.partitionType === "MAP";
     if (isMap) this.freshCells.set(shuffle, (this.freshCells.get(shuffle) ?? new Map()).set(position, cells));
-    const judgement = isMap ? applyMapMapper(shuffle, report, cells, position) : applyReduceMapper(shuffle, report, cells);
+    const judgement = isMap
+      ? applyMapMapper(shuffle, report, cells, position)
+      : applyReduceMapper(shuffle, report, cells);
     if (derived.faults.damaged > 0 && (isMap || judgement.result === "ignored")) this.withLateLosers.add(shuffle);
     return judgement;
   }
@@ -125,7 +127,9 @@ export class Round {
       return fresh ? sliceCells(fresh, report.startMapIndex, widthOf(report)) : (this.readCells.get(entry) ?? null);
     };
     const isMap = shuffle.derived.partitionType === "MAP";
-    const judgement: Judgement<Reason> = isMap ? applyMapReader(shuffle, report, cellsOf) : applyReduceReader(shuffle, report);
+    const judgement: Judgement<Reason> = isMap
+      ? applyMapReader(shuffle, report, cellsOf)
+      : applyReduceReader(shuffle, report);
     this.consider({ shuffle, life: shuffle.life, entry, judgement });
     return judgement;
   }

@@ -34,7 +34,9 @@ export function listFindings(
     if (findings.push(finding) > limit) break;
   }
   return {
-    findings: findings.slice(0, limit).map((finding) => ({ ...finding, ...explainFinding(finding, isMapShuffle(derived)) })),
+    findings: findings
+      .slice(0, limit)
+      .map((finding) => ({ ...finding, ...explainFinding(finding, isMapShuffle(derived)) })),
     hasMore: findings.length > limit,
   };
 }

@@ -18,7 +18,8 @@ export function listIds(ids: number[]): string {
     else runs.push([id, id]);
   }
   const texts = runs.flatMap(([from, to]) => (to - from > 1 ? [`${from}–${to}`] : [...new Set([`${from}`, `${to}`])]));
-  if (texts.length > IDS_SHOWN) return `${texts.slice(0, IDS_SHOWN).join(", ")}, … (${grouped.format(ids.length)} in all)`;
+  if (texts.length > IDS_SHOWN)
+    return `${texts.slice(0, IDS_SHOWN).join(", ")}, … (${grouped.format(ids.length)} in all)`;
   return new Intl.ListFormat("en-GB").format(texts);
 }
 
@@ -52,7 +53,8 @@ function whatHappened(finding: Finding, isMap: boolean): Explanation {
       const attempt = finding.attemptId === undefined ? "a losing attempt" : `losing attempt ${finding.attemptId}`;
       return {
         message: `the read holds the output of ${attempt} of ${culprits(finding, isMap)} in place of the winner's`,
-        advice: "Readers should drop a losing attempt's batches. Turn speculation off for this job and report it to Celeborn with the evidence.",
+        advice:
+          "Readers should drop a losing attempt's batches. Turn speculation off for this job and report it to Celeborn with the evidence.",
       };
     }
     case "WRONG_PARTITION_READ":
@@ -73,7 +75,8 @@ function whatHappened(finding: Finding, isMap: boolean): Explanation {
     case "CONTENT_CHANGED":
       return {
         message: "as many bytes were read as written, but their content changed",
-        advice: "Suspect a disk, memory or network fault. Check whether other failures share a host or worker, and take that machine out of service.",
+        advice:
+          "Suspect a disk, memory or network fault. Check whether other failures share a host or worker, and take that machine out of service.",
       };
     case "BYTES_MISSING":
       return {
@@ -88,12 +91,14 @@ function whatHappened(finding: Finding, isMap: boolean): Explanation {
     case "OUTPUT_SUSPECT":
       return {
         message: "was damaged and accepted; output suspect",
-        advice: "The task that read it succeeded on bad data, and a stage rerun does not repeat that task. Discard the job's output and run the whole job again.",
+        advice:
+          "The task that read it succeeded on bad data, and a stage rerun does not repeat that task. Discard the job's output and run the whole job again.",
       };
     case "NEVER_READ":
       return {
         message: "the shuffle expired with bytes here that no reader reported",
-        advice: "This is normal after a LIMIT, a cancelled job or a stage rerun. Otherwise, check the job's output for missing rows.",
+        advice:
+          "This is normal after a LIMIT, a cancelled job or a stage rerun. Otherwise, check the job's output for missing rows.",
       };
   }
 }
@@ -162,7 +167,8 @@ export const NOTE_TEXTS: Record<NoteCode, string> = {
 
 const REFUSAL_ADVICE: Partial<Record<Reason, string>> = {
   range_overlap: "No data was found damaged. If it recurs, turn off skew joins or exchange reuse for this query.",
-  codec_mismatch: "Stored bytes were damaged. Check the disks of the worker that served them, and exclude it if this recurs.",
+  codec_mismatch:
+    "Stored bytes were damaged. Check the disks of the worker that served them, and exclude it if this recurs.",
 };
 
 /** What a failure comes to, in one sentence, and its section of the runbook. */
@@ -180,9 +186,15 @@ export function explainFault(fault: Fault, isMap: boolean): Explanation & { code
     return explanation("READ_BLAMED", text, "Nothing is wrong with this task or its host. Look at the damaged range.");
   }
   if (fault.kind === "false_alarm") {
-    return explanation(fault.notes[0], "Celeborn failed a sound read", "Nothing needs to be run again on this account.");
+    return explanation(
+      fault.notes[0],
+      "Celeborn failed a sound read",
+      "Nothing needs to be run again on this account.",
+    );
   }
   const isOnlyUpstream = fault.reason === "waiting" || fault.notes.includes("VERDICT_DIFFERS");
-  const advice = REFUSAL_ADVICE[fault.reason] ?? "The task failed and nothing proves its data damaged. Check that a retry or a rerun succeeded, and that the check is on in every process of the application.";
+  const advice =
+    REFUSAL_ADVICE[fault.reason] ??
+    "The task failed and nothing proves its data damaged. Check that a retry or a rerun succeeded, and that the check is on in every process of the application.";
   return explanation("READ_FAILED", isOnlyUpstream ? "Celeborn failed this read" : REASON_TEXTS[fault.reason], advice);
 }

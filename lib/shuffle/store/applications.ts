@@ -37,7 +37,11 @@ function keyOf({ cluster, appId, jobId = "" }: { cluster: string; appId: string;
 }
 
 /** Brings applications up to date, and gives an outcome for each record. */
-export async function touchApplications(work: Work, fromShuffles: Touch[], records: ApplicationRecord[]): Promise<StoreOutcome[]> {
+export async function touchApplications(
+  work: Work,
+  fromShuffles: Touch[],
+  records: ApplicationRecord[],
+): Promise<StoreOutcome[]> {
   const fromRecords = records.map(({ cluster, appId, jobId = "", time }): Touch => {
     return { cluster, appId, jobId, firstTime: time, lastTime: time, facts: {}, retell: null };
   });
@@ -75,11 +79,17 @@ function declare(application: Application, record: ApplicationRecord): StoreOutc
 
 async function lock({ tx, now }: Work, groups: Touch[][]): Promise<Application[]> {
   const wanted = groups.map((touches) => ({
-    ...{ subject_id: applicationIdOf(touches[0]), job_id: touches[0].jobId, cluster: touches[0].cluster, app_id: touches[0].appId },
+    ...{
+      subject_id: applicationIdOf(touches[0]),
+      job_id: touches[0].jobId,
+      cluster: touches[0].cluster,
+      app_id: touches[0].appId,
+    },
     first_seen_at: new Date(touches.reduce((time, { firstTime }) => Math.min(time, firstTime), Infinity)),
     active_at: new Date(touches.reduce((time, { lastTime }) => Math.max(time, lastTime), 0)),
   }));
-  const columns = "subject_id uuid, job_id text, cluster text, app_id text, first_seen_at timestamptz, active_at timestamptz";
+  const columns =
+    "subject_id uuid, job_id text, cluster text, app_id text, first_seen_at timestamptz, active_at timestamptz";
   return tx.$queryRaw<Application[]>`
     INSERT INTO shuffle_applications AS a (subject_id, job_id, cluster, app_id, first_seen_at, active_at, arrived_at)
     SELECT n.*, ${now}::timestamptz FROM ${textTable("n", wanted, columns)} ORDER BY subject_id, job_id

@@ -21,12 +21,24 @@ export function countActivity({ totals }: Work, cluster: string, time: number): 
 }
 
 /** All of a shuffle's bytes count at one time, so that no step of the chart verifies more than it wrote. */
-export function countShuffle({ totals }: Work, cluster: string, before: ShuffleState | null, after: ShuffleState): void {
+export function countShuffle(
+  { totals }: Work,
+  cluster: string,
+  before: ShuffleState | null,
+  after: ShuffleState,
+): void {
   const add = (metric: string, series: string, value: number): void => {
     if (value !== 0) totals.push({ metric, cluster, series, time: after.arrivals.chartTime, value });
   };
-  for (const [series, field] of [["written", "bytesWritten"], ["verified", "bytesVerified"]] as const) {
-    add(BYTES, series, Number(BigInt(shownLife(after.derived)[field]) - BigInt(before ? shownLife(before.derived)[field] : 0)));
+  for (const [series, field] of [
+    ["written", "bytesWritten"],
+    ["verified", "bytesVerified"],
+  ] as const) {
+    add(
+      BYTES,
+      series,
+      Number(BigInt(shownLife(after.derived)[field]) - BigInt(before ? shownLife(before.derived)[field] : 0)),
+    );
   }
   if (before && statusOf(before) === statusOf(after)) return;
   if (before) add(SHUFFLES, statusOf(before), -1);
@@ -66,6 +78,8 @@ export async function readCoverage(range: Range): Promise<CoverageView> {
     chart: { ...bytes, series: points.length > 0 ? [{ name: "coverage", points }] : [] },
     bytesWritten: String(BigInt(Math.round(sumOf(bytes, "written")))),
     bytesVerified: String(BigInt(Math.round(sumOf(bytes, "verified")))),
-    shuffles: Object.fromEntries(STATUSES.map((status) => [status, sumOf(shuffles, status)])) as CoverageView["shuffles"],
+    shuffles: Object.fromEntries(
+      STATUSES.map((status) => [status, sumOf(shuffles, status)]),
+    ) as CoverageView["shuffles"],
   };
 }

@@ -36,10 +36,21 @@ function line(record: object): string {
 
 async function* lines({ cluster, appId }: Application, shuffles: Row[]): AsyncGenerator<string> {
   const applications = await db().shuffleApplication.findMany({
-    where: { subjectId: applicationIdOf({ cluster, appId }), jobId: { in: [...new Set(["", ...shuffles.map(({ jobId }) => jobId)])] } },
+    where: {
+      subjectId: applicationIdOf({ cluster, appId }),
+      jobId: { in: [...new Set(["", ...shuffles.map(({ jobId }) => jobId)])] },
+    },
   });
   for (const { jobId, facts, factsAt } of applications) {
-    if (factsAt) yield line({ type: "shuffle.application", cluster, appId, jobId: jobId || undefined, time: factsAt, ...JSON.parse(facts) });
+    if (factsAt)
+      yield line({
+        type: "shuffle.application",
+        cluster,
+        appId,
+        jobId: jobId || undefined,
+        time: factsAt,
+        ...JSON.parse(facts),
+      });
   }
   for (const row of shuffles) {
     const { arrivals } = parseState(row);

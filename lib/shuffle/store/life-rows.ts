@@ -43,12 +43,19 @@ export function writeLives(lives: StoredLife[]): Sql[] {
     [...stored.life.blocks].flatMap(([id, block]) => (block.isChanged ? { ...stored, id, data: block.toBytes() } : [])),
   );
   const details = lives.flatMap((stored) => [...stored.life.changedDetails].map((id) => ({ ...stored, id })));
-  return [...(blocks.length > 0 ? [upsertBlocks(blocks)] : []), ...(details.length > 0 ? [upsertDetails(details)] : [])];
+  return [
+    ...(blocks.length > 0 ? [upsertBlocks(blocks)] : []),
+    ...(details.length > 0 ? [upsertDetails(details)] : []),
+  ];
 }
 
 function upsertBlocks(blocks: (Part & { data: Uint8Array })[]): Sql {
   const { bytes, starts } = concatenate(blocks.map(({ data }) => data));
-  const rows = table("n", blocks, { ...KEY, "start int": (_, index) => starts[index], "length int": ({ data }) => data.length });
+  const rows = table("n", blocks, {
+    ...KEY,
+    "start int": (_, index) => starts[index],
+    "length int": ({ data }) => data.length,
+  });
   return sql`
     INSERT INTO shuffle_blocks (subject_id, life, block, data)
     SELECT subject_id, life, id, substring(${bytes}::bytea FROM start FOR length) FROM ${rows}

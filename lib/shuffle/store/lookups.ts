@@ -6,7 +6,17 @@ import { WORD_BYTES } from "../rules/cells";
 import { groupBy } from "../rules/group";
 import type { Interval } from "../rules/intervals";
 import type { Entry } from "../rules/shuffle";
-import { entryOfRow, KINDS, MAPPER, PAGE_BYTES, PAGE_ROWS, type Placed, READER, RECORD_COLUMNS, type RecordRow } from "./record-rows";
+import {
+  entryOfRow,
+  KINDS,
+  MAPPER,
+  PAGE_BYTES,
+  PAGE_ROWS,
+  type Placed,
+  READER,
+  RECORD_COLUMNS,
+  type RecordRow,
+} from "./record-rows";
 import { table } from "./sql";
 
 // Each of these answers a list of questions in one statement. OFFSET 0 keeps a lateral query from being flattened, so
@@ -19,7 +29,10 @@ function byQuestion<E extends Entry>(questions: unknown[], rows: Answer[]): E[][
   return questions.map((_, index) => answers.get(index)?.map((row) => entryOfRow(row) as E) ?? []);
 }
 
-const NUMBERED = { "question int": (_: unknown, index: number) => index, "subject_id uuid": (row: { subjectId: string }) => row.subjectId };
+const NUMBERED = {
+  "question int": (_: unknown, index: number) => index,
+  "subject_id uuid": (row: { subjectId: string }) => row.subjectId,
+};
 
 export async function findTwins(tx: Transaction, records: Placed[]): Promise<Entry[][]> {
   const questions = table("q", records, {
@@ -75,7 +88,14 @@ export async function findSlices(client: Transaction, requests: SliceQuestion[])
   return byQuestion<Entry<MapperReport>>(requests, rows);
 }
 
-export type PartQuestion = { subjectId: string; since: number; partitionId: number; start: number; end: number; isChunk: boolean };
+export type PartQuestion = {
+  subjectId: string;
+  since: number;
+  partitionId: number;
+  start: number;
+  end: number;
+  isChunk: boolean;
+};
 
 /** For a chunk, the stored one with its index. For a range, the last stored range that starts before it ends. */
 export async function findNearestParts(tx: Transaction, parts: PartQuestion[]): Promise<Entry[][]> {

@@ -95,7 +95,11 @@ export class PostgresArchive implements Archive {
   async damagedFaults(shuffle: Shuffle): Promise<Fault[]> {
     await this.flush();
     const where = { subjectId: locked(shuffle).subjectId, kind: "damaged" };
-    const rows = await this.work.tx.shuffleFault.findMany({ where, orderBy: { key: "asc" }, take: FAULTS_RECONSIDERED });
+    const rows = await this.work.tx.shuffleFault.findMany({
+      where,
+      orderBy: { key: "asc" },
+      take: FAULTS_RECONSIDERED,
+    });
     const faults = rows.map(parseFault);
     for (const fault of faults) shuffle.faults.set(faultKey(fault), fault);
     return faults;

@@ -40,7 +40,9 @@ function viewOf(row: Row): ApplicationView {
   return applicationView(row, { ...row.sharedFacts, ...row.facts }, row);
 }
 
-export async function listApplications(query: Scope & Paging & { outcome?: Outcome; check?: "off" }): Promise<Page<ApplicationView>> {
+export async function listApplications(
+  query: Scope & Paging & { outcome?: Outcome; check?: "off" },
+): Promise<Page<ApplicationView>> {
   const { cluster, search, outcome, check, limit } = query;
   const after = readCursor(query.cursor, z.tuple([cursorTime, z.guid(), text(512)]));
   const conditions = allOf([
@@ -48,8 +50,10 @@ export async function listApplications(query: Scope & Paging & { outcome?: Outco
     wasActive(query),
     search && applicationMatches(search),
     outcome && sql`outcome = ${outcome}`,
-    check && sql`EXISTS (SELECT FROM shuffle_applications WHERE subject_id = a.subject_id AND job_id IN (a.job_id, '') AND NOT check_enabled)`,
-    after && sql`(active_at, subject_id, job_id) < (${new Date(after[0])}::timestamptz, ${after[1]}::uuid, ${after[2]})`,
+    check &&
+      sql`EXISTS (SELECT FROM shuffle_applications WHERE subject_id = a.subject_id AND job_id IN (a.job_id, '') AND NOT check_enabled)`,
+    after &&
+      sql`(active_at, subject_id, job_id) < (${new Date(after[0])}::timestamptz, ${after[1]}::uuid, ${after[2]})`,
     // A Flink application is listed by its jobs, and itself only for shuffles whose job is unknown.
     sql`(job_id <> '' OR NOT EXISTS (SELECT FROM shuffle_applications WHERE subject_id = a.subject_id AND job_id <> '' OFFSET 0)
       OR EXISTS (SELECT FROM shuffles WHERE application_id = a.subject_id AND job_id = '' OFFSET 0))`,
@@ -63,7 +67,11 @@ export async function listApplications(query: Scope & Paging & { outcome?: Outco
 }
 
 /** Without a job, a Flink application is told as a whole, and has the story of its worst job. */
-export async function readApplication(key: { cluster: string; appId: string; jobId?: string }): Promise<ApplicationView> {
+export async function readApplication(key: {
+  cluster: string;
+  appId: string;
+  jobId?: string;
+}): Promise<ApplicationView> {
   const isOfJob = key.jobId === undefined ? sql`true` : sql`job_id = ${key.jobId}`;
   const [row] = await withTallies(
     sql`SELECT * FROM shuffle_applications WHERE subject_id = ${applicationIdOf(key)}::uuid AND ${isOfJob}

@@ -40,12 +40,14 @@ export async function listFailures(query: FailureQuery): Promise<Page<FailureVie
     sql`s.status IN ('mismatch', 'failed')`,
     from !== undefined && sql`f.seen_at >= ${new Date(from)}::timestamptz`,
     to !== undefined && sql`f.seen_at <= ${new Date(to)}::timestamptz`,
-    search && sql`(array_to_string(f.hosts || f.workers, ' ') ILIKE ${likePattern(search)} OR ${belongsToMatch(search)})`,
+    search &&
+      sql`(array_to_string(f.hosts || f.workers, ' ') ILIKE ${likePattern(search)} OR ${belongsToMatch(search)})`,
     kind && sql`f.kind = ${kind}`,
     task && sql`${task} = ANY(f.tasks)`,
     host && sql`${host} = ANY(f.hosts)`,
     worker && sql`${worker} = ANY(f.workers)`,
-    after && sql`((${weight.value})::float8, f.subject_id, f.key) < (${after[0]}::float8, ${after[1]}::uuid, ${after[2]})`,
+    after &&
+      sql`((${weight.value})::float8, f.subject_id, f.key) < (${after[0]}::float8, ${after[1]}::uuid, ${after[2]})`,
   ]);
   const rows = await db().$queryRaw<Row[]>`
     SELECT f.subject_id::text AS "subjectId", f.key, (${weight.value})::float8 AS weight, f.body, f.repaired_by AS "repairedBy",

@@ -8,7 +8,14 @@ import { partitionStateOf } from "../rules/partition-flags";
 import { type ShuffleKey, shownLife } from "../rules/shuffle";
 import type { BlockFlags } from "../rules/summary";
 import { toText } from "../rules/total";
-import { mapperShare, type Marks, marksOf, type PartitionView, type ShareView, subpartitionShares } from "../views/partition";
+import {
+  mapperShare,
+  type Marks,
+  marksOf,
+  type PartitionView,
+  type ShareView,
+  subpartitionShares,
+} from "../views/partition";
 import { partitionMap, type PartitionMap } from "../views/partition-map";
 import { shuffleView } from "../views/shuffle";
 import { parseFault } from "./fault-rows";
@@ -19,7 +26,10 @@ import { findShuffle, readFlags, type StoredShuffle } from "./read-shuffles";
 
 const FAULTS_MARKED = 1000;
 
-export async function readPartitionMap(key: ShuffleKey, range: { first?: number; end?: number }): Promise<PartitionMap> {
+export async function readPartitionMap(
+  key: ShuffleKey,
+  range: { first?: number; end?: number },
+): Promise<PartitionMap> {
   const shuffle = await findShuffle(key);
   const declared = shuffleView(key, shuffle).numPartitions;
   const blocks = await readFlags(shuffle, [range.first ?? 0, range.end ?? declared ?? MAX_COUNT]);
@@ -34,13 +44,21 @@ function endOfFlags(blocks: BlockFlags[]): number {
   return last ? last.block * BLOCK_SIZE + last.flags.findLastIndex(Boolean) + 1 : 0;
 }
 
-export async function readPartition(key: ShuffleKey, partitionId: number, query: Paging & { first: number }): Promise<PartitionView> {
+export async function readPartition(
+  key: ShuffleKey,
+  partitionId: number,
+  query: Paging & { first: number },
+): Promise<PartitionView> {
   const shuffle = await findShuffle(key);
   const { subjectId, isMap } = shuffle;
   const life = new Life(shownLife(shuffle.derived));
   await loadBlocks(db(), [{ subjectId, life, id: blockOf(partitionId) }]);
   if (isMap) await loadDetails(db(), [{ subjectId, life, id: partitionId }]);
-  const faults = await db().shuffleFault.findMany({ where: { subjectId, partitionId }, orderBy: { startIndex: "asc" }, take: FAULTS_MARKED });
+  const faults = await db().shuffleFault.findMany({
+    where: { subjectId, partitionId },
+    orderBy: { startIndex: "asc" },
+    take: FAULTS_MARKED,
+  });
   const marks = marksOf(faults.map(parseFault), isMap);
 
   // A page is a run of ids, so a mapper's attempts are never split over two pages.
@@ -59,7 +77,12 @@ export async function readPartition(key: ShuffleKey, partitionId: number, query:
 
 type Run = { partitionId: number; first: number; end: number };
 
-async function sharesOf(shuffle: StoredShuffle, life: Life, { partitionId, first, end }: Run, marks: Marks): Promise<ShareView[]> {
+async function sharesOf(
+  shuffle: StoredShuffle,
+  life: Life,
+  { partitionId, first, end }: Run,
+  marks: Marks,
+): Promise<ShareView[]> {
   const { subjectId, derived } = shuffle;
   const place = { subjectId, since: life.state.since, until: derived.firstLife && derived.life.since };
   if (!shuffle.isMap) {
@@ -69,7 +92,9 @@ async function sharesOf(shuffle: StoredShuffle, life: Life, { partitionId, first
   }
   const output = life.details.get(partitionId)?.output;
   if (!output) return [];
-  const [slices] = await findSlices(db(), [{ ...place, mapIds: [output.mapId, output.mapId + 1], first, count: end - first }]);
+  const [slices] = await findSlices(db(), [
+    { ...place, mapIds: [output.mapId, output.mapId + 1], first, count: end - first },
+  ]);
   const slice = slices.find(({ position }) => position === output.position);
   return slice ? subpartitionShares(slice, first, end - first, marks) : [];
 }

@@ -19,11 +19,17 @@ async function pageOf<R extends Report>(
   isLog = false,
 ): Promise<Page<Entry<R>>> {
   const after = readCursor(cursor, z.int32()) ?? (isLog ? 0 : -1);
-  const onwards = isLog ? sql`position < ${after}::int ORDER BY position DESC` : sql`position > ${after}::int ORDER BY position`;
+  const onwards = isLog
+    ? sql`position < ${after}::int ORDER BY position DESC`
+    : sql`position > ${after}::int ORDER BY position`;
   const rows = await db().$queryRaw<RecordRow[]>`
     SELECT ${RECORD_COLUMNS} FROM shuffle_records r
     WHERE subject_id = ${subjectId}::uuid AND ${condition} AND ${onwards} LIMIT ${limit + 1}`;
-  return toPage(rows.map((row) => entryOfRow<R>(row)), limit, ({ position }) => position);
+  return toPage(
+    rows.map((row) => entryOfRow<R>(row)),
+    limit,
+    ({ position }) => position,
+  );
 }
 
 export async function listMappers(key: ShuffleKey, paging: Paging): Promise<Page<MapperView>> {
@@ -43,7 +49,10 @@ export async function listReads(key: ShuffleKey, query: Paging & { partitionId?:
   return { items: items.map((entry, index) => readView(entry, shuffle, faults.get(keys[index]))), next };
 }
 
-export async function listRecords(key: ShuffleKey, query: Paging & { source: "reports" | "logs" }): Promise<Page<RecordView>> {
+export async function listRecords(
+  key: ShuffleKey,
+  query: Paging & { source: "reports" | "logs" },
+): Promise<Page<RecordView>> {
   const shuffle = await findShuffle(key);
   const isLog = query.source === "logs";
   const { items, next } = await pageOf(shuffle, isLog ? sql`kind = ${LOGGED}` : sql`true`, query, isLog);

@@ -12,7 +12,16 @@ import type { ApplicationView } from "../views/application";
 import type { RecordContext } from "../views/records";
 import { shuffleView, type ShuffleView } from "../views/shuffle";
 import { parseFault } from "./fault-rows";
-import { APP_NAME, belongsToMatch, cursorTime, isOfSubject, type Paging, type Scope, type Subject, wasActive } from "./filters";
+import {
+  APP_NAME,
+  belongsToMatch,
+  cursorTime,
+  isOfSubject,
+  type Paging,
+  type Scope,
+  type Subject,
+  wasActive,
+} from "./filters";
 import { readApplication } from "./read-applications";
 import { parseState } from "./shuffle-rows";
 import { allOf, applicationIdOf, shuffleIdOf, sql } from "./sql";
@@ -47,9 +56,12 @@ export async function listShuffles(query: Scope & Subject & Paging & { status?: 
     wasActive(query),
     search && belongsToMatch(search),
     status && sql`status = ${status}`,
-    after && sql`(active_at, shuffle_id, subject_id) < (${new Date(after[0])}::timestamptz, ${after[1]}::int, ${after[2]}::uuid)`,
+    after &&
+      sql`(active_at, shuffle_id, subject_id) < (${new Date(after[0])}::timestamptz, ${after[1]}::int, ${after[2]}::uuid)`,
   ]);
-  const rows = await db().$queryRaw<(ShuffleKey & { subjectId: string; activeAt: Date; state: string; appName: string | null })[]>`
+  const rows = await db().$queryRaw<
+    (ShuffleKey & { subjectId: string; activeAt: Date; state: string; appName: string | null })[]
+  >`
     SELECT subject_id::text AS "subjectId", cluster, app_id AS "appId", shuffle_id AS "shuffleId", active_at AS "activeAt",
       state, ${APP_NAME} AS "appName"
     FROM shuffles s WHERE ${conditions} ORDER BY active_at DESC, shuffle_id DESC, subject_id DESC LIMIT ${limit + 1}`;

@@ -49,12 +49,14 @@ export function entryOfRow<R extends Report = Report>(row: RecordRow): Entry<R> 
   const report: R = JSON.parse(row.body);
   const entry: Entry<R> = { position: row.position, time: row.time, report, isStored: true };
   if (row.stride !== null) entry.cells = row.cells ? { words: wordsOfBytes(row.cells), stride: row.stride } : null;
-  if (row.result !== null) entry.judgement = { result: row.result, kept: row.kept ?? undefined, ...totalsOf(row, report) };
+  if (row.result !== null)
+    entry.judgement = { result: row.result, kept: row.kept ?? undefined, ...totalsOf(row, report) };
   return entry;
 }
 
 function totalsOf({ compared, result }: RecordRow, report: Report): Pick<Judgement, "written" | "read"> {
-  if (report.type === "shuffle.reader" && isPlainMatch(result)) return { written: totalRead(report), read: totalRead(report) };
+  if (report.type === "shuffle.reader" && isPlainMatch(result))
+    return { written: totalRead(report), read: totalRead(report) };
   if (compared === null) return {};
   const [written, read]: TotalText[] = JSON.parse(compared);
   return { written: fromText(written), read: fromText(read) };
@@ -79,7 +81,9 @@ function endOf(report: Report): number {
 }
 
 export function insertRecords(records: Placed[]): Sql {
-  const { bytes, starts } = concatenate(records.map(({ entry: { cells } }) => (cells ? bytesOfWords(cells.words) : undefined)));
+  const { bytes, starts } = concatenate(
+    records.map(({ entry: { cells } }) => (cells ? bytesOfWords(cells.words) : undefined)),
+  );
   const rows = table("n", records, {
     ...DERIVED_COLUMNS,
     "time_ms bigint": ({ entry }) => entry.time,
@@ -109,7 +113,7 @@ export function updateJudgements(records: Placed[]): Sql {
 
 /** All of a shuffle's records with their cells, by position, a page at a time. */
 export async function* allEntries(client: Transaction, subjectId: string, first: number): AsyncGenerator<Entry[]> {
-  for (let from = first; ; ) {
+  for (let from = first; ;) {
     const rows = await client.$queryRaw<RecordRow[]>`
       SELECT ${RECORD_COLUMNS}, r.cells FROM (
         SELECT *, sum(coalesce(octet_length(cells), 0)) OVER (ORDER BY position) - coalesce(octet_length(cells), 0) AS before

@@ -18,7 +18,9 @@ export async function prune({ bulk, records }: Cutoffs): Promise<number> {
   const isOld = (cutoff: Date): Sql => sql`s.arrived_at < ${cutoff}::timestamptz AND ${IS_NOT_NEEDED}`;
   return (
     (await deleteShuffles(sql`s.evidence IN ('whole', 'thinning', 'thin') AND ${isOld(records)}`)) ||
-    (await thinShuffles(sql`s.evidence IN ('whole', 'thinning') AND s.status IN ('verified', 'unverified', 'unchecked') AND ${isOld(bulk)}`)) ||
+    (await thinShuffles(
+      sql`s.evidence IN ('whole', 'thinning') AND s.status IN ('verified', 'unverified', 'unchecked') AND ${isOld(bulk)}`,
+    )) ||
     (await deleteApplications(records))
   );
 }
@@ -50,7 +52,8 @@ function thinShuffles(condition: Sql): Promise<number> {
     if (ids.length === 0) return 0;
     const thinned = await tx.$executeRaw`
       UPDATE shuffle_records SET cells = NULL WHERE ${someRecords(ids, sql`kind = ${MAPPER} AND cells IS NOT NULL`)}`;
-    if (thinned < ROWS_AT_ONCE) await tx.shuffle.updateMany({ where: { subjectId: { in: ids } }, data: { evidence: "thin" } });
+    if (thinned < ROWS_AT_ONCE)
+      await tx.shuffle.updateMany({ where: { subjectId: { in: ids } }, data: { evidence: "thin" } });
     return thinned || ids.length;
   });
 }

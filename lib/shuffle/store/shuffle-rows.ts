@@ -1,5 +1,13 @@
 import type { Work } from "@/lib/work";
-import { newDerived, newState, Shuffle, type ShuffleKey, type ShuffleState, shownLife, statusOf } from "../rules/shuffle";
+import {
+  newDerived,
+  newState,
+  Shuffle,
+  type ShuffleKey,
+  type ShuffleState,
+  shownLife,
+  statusOf,
+} from "../rules/shuffle";
 import { applicationIdOf, shuffleIdOf, sql, type Sql, textTable, wholeMinute } from "./sql";
 
 export function parseState({ state }: { state: string }): ShuffleState {
@@ -68,7 +76,9 @@ export function updateShuffles(shuffles: LockedShuffle[], now: Date): Sql {
       ...{ job_id: derived.labels.jobId ?? "", app_shuffle_id: derived.labels.appShuffleId },
       ...{ bytes_written: bytesWritten, bytes_verified: bytesVerified },
       ...{ first_seen_at: new Date(arrivals.firstTime), active_at: wholeMinute(arrivals.lastTime) },
-      has_advanced: derived.nextSeq !== before?.derived.nextSeq || derived.life.mappersReported !== before.derived.life.mappersReported,
+      has_advanced:
+        derived.nextSeq !== before?.derived.nextSeq ||
+        derived.life.mappersReported !== before.derived.life.mappersReported,
     };
   });
   const columns = `subject_id uuid, status text, state text, job_id text, app_shuffle_id int, bytes_written numeric,

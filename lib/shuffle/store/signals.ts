@@ -14,7 +14,10 @@ import type { TroubledShuffle } from "./stories";
 /** How long channels wait for Spark to run a failed stage again. */
 const RERUN_WAIT_MS = 5 * 60_000;
 
-function partOf(application: Application, shuffleId: number): Pick<Signal, "area" | "cluster" | "key" | "part" | "href" | "subjectId"> {
+function partOf(
+  application: Application,
+  shuffleId: number,
+): Pick<Signal, "area" | "cluster" | "key" | "part" | "href" | "subjectId"> {
   const { cluster, appId, jobId } = application;
   return {
     ...{ area: "shuffle", cluster, key: `failure ${application.subjectId} ${jobId}`, part: `Shuffle ${shuffleId}` },
@@ -57,15 +60,34 @@ export function signalFailures({ signals, now }: Work, application: Application,
   }
   for (const shuffleId of Object.keys(before).filter((id) => !(id in application.signalled))) {
     const title = `Shuffle ${shuffleId} no longer counts as a failure here`;
-    signals.push({ ...partOf(application, Number(shuffleId)), state: "cleared", severity: "warning", title, advice: "", time: now.getTime() });
+    signals.push({
+      ...partOf(application, Number(shuffleId)),
+      state: "cleared",
+      severity: "warning",
+      title,
+      advice: "",
+      time: now.getTime(),
+    });
   }
 }
 
-export function incompleteSignal(shuffle: ShuffleKey & { subjectId: string }, state: Signal["state"], now: Date): Signal {
+export function incompleteSignal(
+  shuffle: ShuffleKey & { subjectId: string },
+  state: Signal["state"],
+  now: Date,
+): Signal {
   const { cluster, appId, shuffleId, subjectId } = shuffle;
-  const news = state === "firing" ? "Records are missing, so its reads cannot be judged" : "The missing records have arrived";
+  const news =
+    state === "firing" ? "Records are missing, so its reads cannot be judged" : "The missing records have arrived";
   return {
-    ...{ area: "shuffle", cluster, key: `incomplete ${appId}`, part: `Shuffle ${shuffleId}`, state, severity: "warning" },
+    ...{
+      area: "shuffle",
+      cluster,
+      key: `incomplete ${appId}`,
+      part: `Shuffle ${shuffleId}`,
+      state,
+      severity: "warning",
+    },
     title: `${appId}, shuffle ${shuffleId}. ${news}`,
     advice: "This says nothing about the data. Look at the agent on the Sources page for dropped records.",
     ...{ href: shufflePath(shuffle), subjectId, time: now.getTime() },

@@ -20,10 +20,15 @@ type Plain = string | number | boolean | null | undefined;
  * Rows as a table for a FROM clause, with columns declared as "name type". Each column travels as one string, which
  * costs far less in Prisma than an array. No value may hold a line break, so this suits numbers, ids and JSON.
  */
-export function table<Row>(alias: string, rows: Row[], columns: Record<string, (row: Row, index: number) => Plain>): Sql {
+export function table<Row>(
+  alias: string,
+  rows: Row[],
+  columns: Record<string, (row: Row, index: number) => Plain>,
+): Sql {
   const declared = Object.keys(columns).map((column) => column.split(" "));
   const arrays = Object.values(columns).map(
-    (valueOf, at) => sql`string_to_array(${rows.map(valueOf).join("\n")}, chr(10), '')::${Prisma.raw(declared[at][1])}[]`,
+    (valueOf, at) =>
+      sql`string_to_array(${rows.map(valueOf).join("\n")}, chr(10), '')::${Prisma.raw(declared[at][1])}[]`,
   );
   return sql`unnest(${Prisma.join(arrays)}) AS ${Prisma.raw(`${alias}(${declared.map(([name]) => name).join(", ")})`)}`;
 }

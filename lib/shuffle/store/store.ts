@@ -24,7 +24,11 @@ export async function store(work: Work, records: (ShuffleRecord | ApplicationRec
   const archive = new PostgresArchive(work);
   const items = reports.map((record, index) => ({ shuffle: byKey.get(keys[index])!, entry: entryOf(record) }));
   const ofReports = (await receive(archive, items)).values();
-  const touches = await saveShuffles(work, archive, shuffles.filter(({ isChanged }) => isChanged));
+  const touches = await saveShuffles(
+    work,
+    archive,
+    shuffles.filter(({ isChanged }) => isChanged),
+  );
   const ofDeclarations = (await touchApplications(work, touches, declarations)).values();
   return records.map(({ type }) => (type === "shuffle.application" ? ofDeclarations : ofReports).next().value!);
 }
@@ -60,7 +64,8 @@ function touchesOf(shuffle: LockedShuffle, isAwaitingRerun: boolean): Touch[] {
   const { jobId = "", appName, engine, celebornVersion } = derived.labels;
   const isRelabelled =
     before !== null &&
-    JSON.stringify([before.derived.labels, before.derived.checkEnabled]) !== JSON.stringify([derived.labels, derived.checkEnabled]);
+    JSON.stringify([before.derived.labels, before.derived.checkEnabled]) !==
+      JSON.stringify([derived.labels, derived.checkEnabled]);
   const hadFaults = before !== null && Object.values(before.derived.faults).some((count) => count > 0);
   const isAllInDoubt = (isRelabelled && (hadFaults || isAwaitingRerun)) || (hadFaults && !shuffle.hasStoredState);
   const mayChangeStory = hasNewFaults || (isAwaitingRerun && partitionsRead.size > 0);

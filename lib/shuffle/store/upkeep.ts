@@ -39,7 +39,15 @@ export async function retellRecent(): Promise<void> {
   });
   if (applications.length === 0) return;
   const touches = applications.map(({ cluster, appId, jobId, firstSeenAt, activeAt }) => {
-    return { cluster, appId, jobId, firstTime: firstSeenAt.getTime(), lastTime: activeAt.getTime(), facts: {}, retell: "all" as const };
+    return {
+      cluster,
+      appId,
+      jobId,
+      firstTime: firstSeenAt.getTime(),
+      lastTime: activeAt.getTime(),
+      facts: {},
+      retell: "all" as const,
+    };
   });
   await runWork((work) => touchApplications(work, touches, []));
 }
@@ -47,7 +55,7 @@ export async function retellRecent(): Promise<void> {
 /** Judges again every shuffle whose evidence is whole, one transaction each. */
 export async function rejudge(): Promise<number> {
   let count = 0;
-  for (let after: string | undefined; ; ) {
+  for (let after: string | undefined; ;) {
     const page = await db().shuffle.findMany({
       select: { subjectId: true, cluster: true, appId: true, shuffleId: true },
       where: { evidence: "whole", subjectId: { gt: after } },
@@ -78,7 +86,10 @@ function rejudgeShuffle(key: ShuffleKey): Promise<void> {
 
     const archive = new PostgresArchive(work);
     for await (const entries of allEntries(tx, shuffle.subjectId, -shuffle.arrivals.notes)) {
-      await judge(archive, entries.map((entry) => ({ shuffle, entry })));
+      await judge(
+        archive,
+        entries.map((entry) => ({ shuffle, entry })),
+      );
       await archive.flush();
     }
     await touchApplications(work, await saveShuffles(work, archive, [shuffle]), []);

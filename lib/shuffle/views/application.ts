@@ -28,7 +28,11 @@ export type ApplicationTally = Pick<ApplicationView, "shuffles" | "incomplete" |
 
 type Application = Pick<ApplicationView, "cluster" | "appId"> & { jobId: string; outcome: Outcome; activeAt: Date };
 
-export function applicationView(application: Application, facts: ApplicationFacts, tally: ApplicationTally): ApplicationView {
+export function applicationView(
+  application: Application,
+  facts: ApplicationFacts,
+  tally: ApplicationTally,
+): ApplicationView {
   const { cluster, appId, jobId, outcome, activeAt } = application;
   const { shuffles, incomplete, bytesWritten, bytesVerified } = tally;
   return {

@@ -8,7 +8,13 @@ import { toText, type TotalText } from "../rules/total";
 export type Mark = "named" | "candidate" | "in_range";
 
 /** What one attempt of a mapper (Flink: one subpartition) wrote to a partition. */
-export type ShareView = { id: number; attemptId: number; isCounted: boolean; written: TotalText | null; mark: Mark | null };
+export type ShareView = {
+  id: number;
+  attemptId: number;
+  isCounted: boolean;
+  written: TotalText | null;
+  mark: Mark | null;
+};
 
 export type PartitionView = {
   partitionId: number;
@@ -24,7 +30,9 @@ export type Marks = { of: (id: number) => Mark | null; first: number | null };
 
 export function marksOf(faults: Fault[], isMap: boolean): Marks {
   const damaged = faults.filter(({ kind }) => kind === "damaged");
-  const causes = damaged.flatMap((fault) => fault.causes).filter(({ code }) => !isMap || code !== "LOSING_ATTEMPT_READ");
+  const causes = damaged
+    .flatMap((fault) => fault.causes)
+    .filter(({ code }) => !isMap || code !== "LOSING_ATTEMPT_READ");
   const named = new Set(causes.flatMap((cause) => cause.mapIds ?? cause.subpartitionIds ?? []));
   const candidates = new Set(causes.flatMap((cause) => cause.candidates?.flat() ?? []));
   const ranges = damaged.filter(namesRange).map(({ start, end }) => [start, isMap ? end + 1 : end]);

@@ -52,7 +52,15 @@ export type ReadView = Place & {
 
 /** `fault` is the failure of the same range, if any. A sound retry shares it and is not damaged. */
 export function readView(entry: Entry<ReaderReport>, context: RecordContext, fault: Fault | undefined): ReadView {
-  const { partitionId, startMapIndex, endMapIndex, upstream = null, task = null, host = null, worker = null } = entry.report;
+  const {
+    partitionId,
+    startMapIndex,
+    endMapIndex,
+    upstream = null,
+    task = null,
+    host = null,
+    worker = null,
+  } = entry.report;
   const { written, read } = entry.judgement!;
   const reason = entry.judgement!.result as Reason;
   const reported = totalRead(entry.report);

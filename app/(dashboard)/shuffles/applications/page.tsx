@@ -2,9 +2,29 @@
 
 import type { ReactNode } from "react";
 import { AreaHeader, NothingListed } from "@/components/shuffle/area-header";
-import { Badge, formatCoverage, formatWritten, optionsOf, OUTCOME_LOOKS, STATUS_LOOKS } from "@/components/shuffle/looks";
+import {
+  Badge,
+  formatCoverage,
+  formatWritten,
+  optionsOf,
+  OUTCOME_LOOKS,
+  STATUS_LOOKS,
+} from "@/components/shuffle/looks";
 import { ApplicationName } from "@/components/shuffle/shuffle-table";
-import { Ago, Card, type Column, FilterBar, FilterSelect, formatCount, ListTable, SearchBox, Tag, useApiList, useFilters, useScope } from "@/components/ui";
+import {
+  Ago,
+  Card,
+  type Column,
+  FilterBar,
+  FilterSelect,
+  formatCount,
+  ListTable,
+  SearchBox,
+  Tag,
+  useApiList,
+  useFilters,
+  useScope,
+} from "@/components/ui";
 import { applicationPath } from "@/lib/shared/shuffle-paths";
 import type { ApplicationView } from "@/lib/shuffle/views/application";
 
@@ -15,7 +35,10 @@ function Outcome({ story, checkEnabled, incomplete }: ApplicationView): ReactNod
 }
 
 const COLUMNS: Column<ApplicationView>[] = [
-  { header: "Application", cell: (row) => <ApplicationName appName={row.appName ?? (row.jobId && `Job ${row.jobId}`)} appId={row.appId} /> },
+  {
+    header: "Application",
+    cell: (row) => <ApplicationName appName={row.appName ?? (row.jobId && `Job ${row.jobId}`)} appId={row.appId} />,
+  },
   { header: "Cluster", hideOnPhone: true, cell: (row) => <Tag>{row.cluster}</Tag> },
   { header: "Outcome", cell: (row) => <Outcome {...row} /> },
   { header: "Shuffles", numeric: true, hideOnPhone: true, cell: (row) => formatCount(row.shuffles) },
@@ -31,7 +54,10 @@ const CHECK_OPTIONS = [
 
 export default function ApplicationsPage(): ReactNode {
   const [filters] = useFilters({ search: "", outcome: "", check: "" });
-  const list = useApiList<{ items: ApplicationView[]; next: string | null }>("/shuffles/applications", { ...useScope(), ...filters });
+  const list = useApiList<{ items: ApplicationView[]; next: string | null }>("/shuffles/applications", {
+    ...useScope(),
+    ...filters,
+  });
   return (
     <>
       <AreaHeader page="Applications" />
@@ -41,7 +67,14 @@ export default function ApplicationsPage(): ReactNode {
           <FilterSelect param="outcome" label="Outcome" options={optionsOf("Any outcome", OUTCOME_LOOKS)} />
           <FilterSelect param="check" label="Integrity check" options={CHECK_OPTIONS} />
         </FilterBar>
-        <ListTable label="Applications" list={list} columns={COLUMNS} rowKey={applicationPath} rowHref={applicationPath} empty={<NothingListed what="applications" isFiltered={Object.values(filters).some(Boolean)} />} />
+        <ListTable
+          label="Applications"
+          list={list}
+          columns={COLUMNS}
+          rowKey={applicationPath}
+          rowHref={applicationPath}
+          empty={<NothingListed what="applications" isFiltered={Object.values(filters).some(Boolean)} />}
+        />
       </Card>
     </>
   );

@@ -6,7 +6,23 @@ import { AreaHeader } from "@/components/shuffle/area-header";
 import { failureHref, type FailurePage } from "@/components/shuffle/failure-cards";
 import { Badge, KIND_LOOKS, optionsOf, OUTCOME_LOOKS } from "@/components/shuffle/looks";
 import { ApplicationName } from "@/components/shuffle/shuffle-table";
-import { Ago, Button, ButtonLink, Card, type Column, EmptyState, FilterBar, FilterSelect, ListTable, NO_VALUE, SearchBox, Tag, useApiList, useFilters, useScope } from "@/components/ui";
+import {
+  Ago,
+  Button,
+  ButtonLink,
+  Card,
+  type Column,
+  EmptyState,
+  FilterBar,
+  FilterSelect,
+  ListTable,
+  NO_VALUE,
+  SearchBox,
+  Tag,
+  useApiList,
+  useFilters,
+  useScope,
+} from "@/components/ui";
 import type { FailureView } from "@/lib/shuffle/views/failure";
 
 function State({ kind, isSuspect, repairedBy, evidence }: FailureView): ReactNode {
@@ -42,8 +58,16 @@ export default function FailuresPage(): ReactNode {
           <FilterSelect param="kind" label="Kind" options={optionsOf("Any kind", KIND_LOOKS)} />
           {pinned.map((name) => (
             <span key={name} className="inline-flex min-w-0 items-center gap-1 wrap-anywhere">
-              <Tag>{PINNED[name]}: {filters[name]}</Tag>
-              <Button small variant="quiet" icon={X} aria-label={`Clear ${PINNED[name].toLowerCase()}`} onClick={() => setFilters({ [name]: null })} />
+              <Tag>
+                {PINNED[name]}: {filters[name]}
+              </Tag>
+              <Button
+                small
+                variant="quiet"
+                icon={X}
+                aria-label={`Clear ${PINNED[name].toLowerCase()}`}
+                onClick={() => setFilters({ [name]: null })}
+              />
             </span>
           ))}
         </FilterBar>
@@ -54,7 +78,10 @@ export default function FailuresPage(): ReactNode {
           rowKey={(_, index) => index}
           rowHref={failureHref}
           empty={
-            <EmptyState title="No failures match in this time range" action={<ButtonLink href="/shuffles">See coverage</ButtonLink>}>
+            <EmptyState
+              title="No failures match in this time range"
+              action={<ButtonLink href="/shuffles">See coverage</ButtonLink>}
+            >
               That holds only for reads that were reported and checked.
             </EmptyState>
           }

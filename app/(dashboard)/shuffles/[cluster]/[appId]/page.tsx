@@ -5,7 +5,20 @@ import { FailureCards } from "@/components/shuffle/failure-cards";
 import { formatCoverage, formatWritten } from "@/components/shuffle/looks";
 import { ShuffleTable } from "@/components/shuffle/shuffle-table";
 import { EvidenceButtons, Story } from "@/components/shuffle/story";
-import { Card, EmptyState, Facts, Identifier, Loaded, Notice, PageHeader, plural, Time, useApi, useFilters, useRouteParams } from "@/components/ui";
+import {
+  Card,
+  EmptyState,
+  Facts,
+  Identifier,
+  Loaded,
+  Notice,
+  PageHeader,
+  plural,
+  Time,
+  useApi,
+  useFilters,
+  useRouteParams,
+} from "@/components/ui";
 import { applicationPath } from "@/lib/shared/shuffle-paths";
 import type { ApplicationView } from "@/lib/shuffle/views/application";
 
@@ -14,11 +27,16 @@ function Application({ application }: { application: ApplicationView }): ReactNo
   const subject = { cluster, appId, jobId };
   return (
     <>
-      <PageHeader title={appName ?? appId} back={{ href: "/shuffles/applications", label: "Applications" }} actions={<EvidenceButtons application={application} />} />
+      <PageHeader
+        title={appName ?? appId}
+        back={{ href: "/shuffles/applications", label: "Applications" }}
+        actions={<EvidenceButtons application={application} />}
+      />
       {(story.outcome !== "none" || checkEnabled !== false) && <Story story={story} />}
       {checkEnabled === false && (
         <Notice tone="warning" title="The integrity check is off, so damage would go unnoticed">
-          Set <code className="wrap-anywhere">celeborn.client.shuffle.integrityCheck.enabled=true</code> in every process of the application. Spark puts <code>spark.</code> before the key.
+          Set <code className="wrap-anywhere">celeborn.client.shuffle.integrityCheck.enabled=true</code> in every
+          process of the application. Spark puts <code>spark.</code> before the key.
         </Notice>
       )}
       {incomplete > 0 && (
@@ -42,7 +60,10 @@ function Application({ application }: { application: ApplicationView }): ReactNo
           }}
         />
       </Card>
-      <Card title="Shuffles" description="Newest first. A rerun has the same Spark shuffle id as the shuffle that it repeats.">
+      <Card
+        title="Shuffles"
+        description="Newest first. A rerun has the same Spark shuffle id as the shuffle that it repeats."
+      >
         <ShuffleTable params={subject} empty={<EmptyState title="No shuffle has been reported" />} />
       </Card>
     </>

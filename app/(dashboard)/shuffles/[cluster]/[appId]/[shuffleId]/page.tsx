@@ -19,7 +19,9 @@ function Shuffle({ shuffle, path }: { shuffle: ShuffleDetail; path: string }): R
   const tabs = [
     { value: "reads", label: "Reads", content: <ReadTable path={path} /> },
     { value: "records", label: "Records in order", content: <RecordTable path={path} source="reports" /> },
-    ...(shuffle.logLines > 0 ? [{ value: "logs", label: "Log lines", content: <RecordTable path={path} source="logs" /> }] : []),
+    ...(shuffle.logLines > 0
+      ? [{ value: "logs", label: "Log lines", content: <RecordTable path={path} source="logs" /> }]
+      : []),
   ];
   return (
     <>
@@ -33,7 +35,9 @@ function Shuffle({ shuffle, path }: { shuffle: ShuffleDetail; path: string }): R
       <ShuffleNotices shuffle={shuffle} />
       {shuffle.failures > 0 && <FailureCards params={{ cluster, appId, shuffleId }} />}
       <PartitionMapCard path={path} selected={partitionId} />
-      {partitionId !== null && <PartitionCard path={path} partitionId={partitionId} isMap={shuffle.partitionType === "MAP"} />}
+      {partitionId !== null && (
+        <PartitionCard path={path} partitionId={partitionId} isMap={shuffle.partitionType === "MAP"} />
+      )}
       <ShuffleFacts shuffle={shuffle} />
       <Card>
         <Tabs label="Evidence" tabs={tabs} />
