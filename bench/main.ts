@@ -4,6 +4,9 @@ import type { Benchmark, Row } from "./measure";
 const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   // One line for each file.
   "collect-logs": () => import("./collect-logs"),
+  "pinot-queries": () => import("./pinot-queries"),
+  "pinot-snapshots": () => import("./pinot-snapshots"),
+  "pinot-growth": () => import("./pinot-growth"),
 };
 
 const figure = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
