@@ -65,7 +65,19 @@ export const benchmark: Benchmark = async function* () {
 
     const rate = (of: keyof typeof times): number => ROUND_QUERIES / percentile(times[of].slice(1), 0.5);
     const row = { input: `${size.toLocaleString("en")} segments, ${traffic}`, unit: "queries/s" };
-    yield { ...row, work: "Pinot queries, beside createMany", ours: rate("postgres"), beside: rate("unjudged"), target: 2 };
-    yield { ...row, work: "Pinot queries, embedded beside Postgres", ours: rate("embedded"), beside: rate("postgres"), target: 0.5 };
+    yield {
+      ...row,
+      work: "Pinot queries, beside createMany",
+      ours: rate("postgres"),
+      beside: rate("unjudged"),
+      target: 2,
+    };
+    yield {
+      ...row,
+      work: "Pinot queries, embedded beside Postgres",
+      ours: rate("embedded"),
+      beside: rate("postgres"),
+      target: 0.5,
+    };
   }
 };

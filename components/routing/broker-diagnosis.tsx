@@ -30,6 +30,7 @@ const STATES: Record<RouteState, Look> = {
   recovering: { label: "Recovering", tone: "info" },
   cleared: { label: "Cleared", tone: "fine" },
   healthy: { label: "Healthy", tone: "fine" },
+  silent: { label: "No recent readings", tone: "unknown" },
   unchecked: { label: "Cannot tell", tone: "unknown" },
 };
 

@@ -73,6 +73,7 @@ const snapshotFields = {
   pruners: z.array(name).max(16).default(["time"]),
   partitionColumns: z.array(name).max(1000).default([]),
   brokerTimeZone: name.default("UTC"),
+  pinotVersion: name.optional().describe("The brokers' release, such as 1.3.0. The newest by default"),
   timeBoundary: digitsOrName.nullish(),
 };
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { routingArea } from "@/lib/routing/area";
 import { recheckMarked } from "@/lib/routing/store/recheck";
 import { testServer } from "../support/server";
-import { federation } from "./federation";
+import { done, federation } from "./federation";
 
 const api = await testServer();
 
@@ -69,6 +69,58 @@ test("short counts and missing rows are incidents of their own", async () => {
     f.query(at, 612, { broker: "b2", sql: `SELECT * FROM trips WHERE NOT (ts >= ${f.startOf(3)} AND city = 'x')` });
   await api.ingest(f.setUp);
   expect(await send(short, short, short, lossy, lossy, lossy)).toEqual(["open", "open"]);
+});
+
+test("probes that lag behind queries blind to their segment still open an incident, which those do not resolve", async () => {
+  const { f, send } = story();
+  const around = (at) => f.query(at, 12, { sql: `SELECT * FROM trips WHERE ts = ${f.startOf(50)}` });
+  const probe = (at) => f.probe(at - 0.12, { segments: ["trips_0_50"] });
+  await api.ingest(f.setUp);
+  for (let round = 0; round < 3; round++) {
+    await send(around, around, around);
+    await send(probe);
+  }
+  expect(await send(around, around, around)).toEqual(["open"]);
+});
+
+test.each([
+  ["an upload", 10, 11, 66],
+  ["a deletion", 11, 10, 60],
+])("%s between two snapshots pages nobody", async (_, before, after, count) => {
+  const { f, send, incidents } = story();
+  const offline = (minutes, hours) =>
+    f.snapshot(minutes, { table: "trips_OFFLINE", segments: { old: done(1, 2), ...f.aged(1, hours) } });
+  const query = (at) => f.query(at, count, { sql: `SELECT * FROM trips WHERE ts >= ${f.startOf(20)}` });
+  await api.ingest(offline(0, before));
+  expect(await send(query, query, query)).toEqual(["open"]);
+  expect((await incidents())[0].heldUntil).not.toBeNull();
+  await api.ingest(offline(2, after));
+  await recheckMarked(Infinity);
+  expect(await incidents()).toMatchObject([{ state: "resolved" }]);
+});
+
+test("a query that loses rows is not hidden by other people's queries, and resolves once it has stopped", async () => {
+  const { f, send } = story();
+  const lossy = (at) =>
+    f.query(at - 90, 612, { sql: `SELECT * FROM trips WHERE NOT (ts >= ${f.startOf(3)} AND city = 'x')` });
+  const sound = (at) => f.query(at - 90, 54);
+  const later = (at) => f.query(at, 54);
+  await api.ingest([f.snapshot(-90), f.snapshot(0)]);
+  expect(await send(lossy, sound, lossy, sound, lossy, sound, sound, sound)).toEqual(["open"]);
+  expect(await send(later, later, later)).toEqual(["resolved"]);
+});
+
+test("a broker is healthy only while there are readings that could show otherwise", async () => {
+  const { f } = story();
+  const statusAfter = async (records) => {
+    await api.ingest(records);
+    const [{ state }] = await api.list(`/routing/tables/${f.local}/trips/brokers`);
+    return [(await api.get(`/routing/tables/${f.local}/trips`)).status, state];
+  };
+  const unfiltered = (minutes) => f.query(minutes, 630, { sql: "SELECT * FROM trips" });
+  expect(await statusAfter([f.snapshot(-90), unfiltered(-89)])).toEqual(["unchecked", "unchecked"]);
+  expect(await statusAfter([f.query(-88, 54), f.probe(1, { segments: [] })])).toEqual(["silent", "silent"]);
+  expect(await statusAfter([f.snapshot(2), f.query(3, 54)])).toEqual(["healthy", "healthy"]);
 });
 
 test("a table's thresholds decide", async () => {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { db } from "@/lib/db/client";
 import { routingArea } from "@/lib/routing/area";
-import { loadCatalog } from "@/lib/routing/store/history";
+import { loadCatalog } from "@/lib/routing/store/catalogs";
 import { tableIdOf } from "@/lib/routing/store/tables";
 import { forgetVersions } from "@/lib/routing/store/versions";
 import { runWork } from "@/lib/work";

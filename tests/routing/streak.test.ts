@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { couldShow } from "@/lib/routing/rules/readings";
 import { NO_STREAK, advanceStreak } from "@/lib/routing/rules/streak";
 
 const THREE = { openAfter: 3, resolveAfter: 3 };
@@ -23,7 +24,7 @@ function run(...batches) {
   let streak = NO_STREAK;
   const states = [];
   for (const batch of batches) {
-    const result = advanceStreak(streak, batch, THREE);
+    const result = advanceStreak(streak, batch, THREE, couldShow("inflated"));
     streak = result.streak;
     states.push(...result.events.map(({ state }) => state));
   }
@@ -44,6 +45,16 @@ test.each([
 
 test("late bad readings do not overrule newer good ones", () => {
   expect(run(readings("ggg", 10), readings("BBB", 1)).states).toEqual([]);
+});
+
+test("late bad readings count when the newer good ones were blind to them", () => {
+  const late = readings("BBB", 1).map((reading) => [reading]);
+  expect(run(readings("wwww", 10), ...late).states).toEqual(["firing"]);
+});
+
+test("blind readings that come late break no run", () => {
+  const [first, blind, ...rest] = readings("BwBB");
+  expect(run([first], [rest[0]], [blind], [rest[1]]).states).toEqual(["firing"]);
 });
 
 test("readings that are judged again replace their earlier selves", () => {

@@ -66,8 +66,8 @@ function inflationAlert({ table, broker, route }: AlertSubject, reading: Reading
     route === "federated"
       ? `Restart ${broker}. A routing rebuild does not reach remote clusters.`
       : `Rebuild the table's routing on ${broker}. The table's page has the command.`;
-  const isSlight = source === "query" && inflationOf(observed, expected) < 2;
-  return { title, advice, magnitude: extra, holdMs: isSlight ? NEXT_SNAPSHOT_MS : undefined };
+  const mayPass = source === "query" && (inflationOf(observed, expected) < 2 || reading.mayBeChange);
+  return { title, advice, magnitude: extra, holdMs: mayPass ? NEXT_SNAPSHOT_MS : undefined };
 }
 
 /** One sentence on what is wrong and one on what to do. */
@@ -80,7 +80,7 @@ export function alertFor(problem: Problem, subject: AlertSubject, reading: Readi
       title: `${broker} skips segments of ${table}: ${formatted(observed)} queried, ${formatted(expected)} needed`,
       advice: `Results may lack rows. Check for unavailable segments, then see the table's page for what clears ${broker}.`,
       magnitude: expected - observed,
-      holdMs: observed * 2 > expected ? NEXT_SNAPSHOT_MS : undefined,
+      holdMs: NEXT_SNAPSHOT_MS,
     };
   }
   if (problem === "rows_missing") {

@@ -40,7 +40,7 @@ function newestOf(table: RoutedTable, count: number, isWanted: (segment: TableSe
 export function newestCommits(tables: RoutedTable[], count: number): PlacedSegment[] {
   if (count <= 0) return [];
   const isCommit = (segment: TableSegment): boolean =>
-    wasConsumed(segment) || (!isTimeless(segment) && !segment.record?.["segment.realtime.status"]);
+    wasConsumed(segment) || (!isTimeless(segment) && !segment.status);
   return tables
     .flatMap((table) => newestOf(table, count, isCommit).map((segment) => ({ table, segment })))
     .sort(({ segment: a }, { segment: b }) => Number(b.interval.max - a.interval.max) || (a.name < b.name ? -1 : 1))

@@ -47,7 +47,11 @@ function shareOf(table: RoutedTable, plan: Plan): Share {
 export function expectShares(query: ParsedQuery, tables: RoutedTable[], now: number): Share[] | Unknown {
   const shares: Share[] = [];
   for (const table of tables) {
-    const plan = planQuery(query, table.version.schema, { now, boundary: table.boundary });
+    const { version, boundary } = table;
+    const twin = shares.find(
+      ({ table: other }) => other.version.schemaKey === version.schemaKey && other.boundary?.side === boundary?.side,
+    );
+    const plan = twin?.plan ?? planQuery(query, version.schema, { now, boundary });
     if (!plan.ok) return unknownFrom(plan);
     shares.push(shareOf(table, plan));
   }
@@ -68,7 +72,7 @@ export function prunableOf(shares: Share[]): number {
 }
 
 export function expectedByCluster(shares: Share[]): Record<string, number> {
-  const counts = new Map<string, number>();
-  for (const { table, expected } of shares) counts.set(table.cluster, (counts.get(table.cluster) ?? 0) + expected);
-  return Object.fromEntries(counts);
+  const counts: Record<string, number> = Object.create(null);
+  for (const { table, expected } of shares) counts[table.cluster] = (counts[table.cluster] ?? 0) + expected;
+  return counts;
 }

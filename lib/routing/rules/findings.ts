@@ -38,6 +38,7 @@ export function pruningFindings(shares: Share[]): Finding[] {
       }
     }
   }
+  if (byCode.size === 0) return [];
   return [...byCode.values()].map((finding) => {
     if (finding.code !== "TIME_PRUNER_OFF") return { ...finding, fault: "query" };
     if (shares.length === 1) return { ...finding, fault: "table" };
@@ -48,7 +49,10 @@ export function pruningFindings(shares: Share[]): Finding[] {
   });
 }
 
-export function stuckFinding(shares: Share[], excess: number): Finding {
+export const TABLE_CHANGED_ADVICE =
+  "Probably nothing. The next snapshot shows that the table changed by at least this much, so this opens no incident.";
+
+export function stuckFinding(shares: Share[], excess: number, hasTableChanged: boolean): Finding {
   const remote = shares.filter(({ table }) => table.isRemote);
   if (excess <= prunableOf(remote)) {
     return {
@@ -56,7 +60,9 @@ export function stuckFinding(shares: Share[], excess: number): Finding {
       fault: "broker",
       count: excess,
       message: `The broker queried ${counted(excess, "extra segment")}, which fits remote segments whose time range it never learned.`,
-      advice: "Restart this broker. Rebuilding its routing replies Success but does not reach remote clusters.",
+      advice: hasTableChanged
+        ? TABLE_CHANGED_ADVICE
+        : "Restart this broker. Rebuilding its routing replies Success but does not reach remote clusters.",
     };
   }
   const restart = remote.length > 0 ? " Some may be remote, and only a restart clears those." : "";
@@ -65,7 +71,7 @@ export function stuckFinding(shares: Share[], excess: number): Finding {
     fault: "broker",
     count: excess,
     message: `The broker queried ${counted(excess, "segment")} that it should have pruned by time.`,
-    advice: `Rebuild this broker's routing for the table.${restart}`,
+    advice: hasTableChanged ? TABLE_CHANGED_ADVICE : `Rebuild this broker's routing for the table.${restart}`,
   };
 }
 

@@ -1,8 +1,8 @@
-import { since } from "./commits";
-import { type Share, expectedOf, prunableOf, sumOf } from "./expectation";
+import { type Share, expectedOf, prunableOf } from "./expectation";
 import type { ProbeResult } from "./probe";
+import { DEFAULT_INTERVAL } from "./pruning";
 import type { UnknownReason } from "./route";
-import type { Reading, StreakLengths } from "./streak";
+import type { CouldShow, Reading, StreakLengths } from "./streak";
 import type { Comparison, Judgement } from "./verdict";
 
 /** Each is one incident for a table. */
@@ -19,55 +19,93 @@ export interface Thresholds extends StreakLengths {
 
 export const DEFAULT_THRESHOLDS: Thresholds = { openAfter: 3, resolveAfter: 3, minDifference: 1, minInflation: 1 };
 
+/** What a query or a probe shows. It holds no table, so that a batch over many large ones need not hold them all. */
 export interface Evidence {
-  /** What the evidence shows, or would have shown, of each problem. */
+  /** As it bears on stuck segments, before thresholds. */
+  reading: Reading;
+  /** The other problems that it shows. */
   problems: Problem[];
-  isPrunerOff: boolean;
-  readingFor(problem: Problem, thresholds: Thresholds): Reading;
+  /** Missing when it could not be judged. */
+  checked?: { isFiltered: boolean; isPrunerOff: boolean };
 }
 
 export function inflationOf(observed: number, expected: number): number {
   return observed / (expected || 1);
 }
 
-function isWorthAnIncident({ observed, expected }: Reading, { minDifference, minInflation }: Thresholds): boolean {
+function isWorthAnIncident(reading: Reading, { minDifference, minInflation }: Thresholds): boolean {
+  const { source, observed, expected } = reading;
   return (
     Math.abs(observed - expected) >= minDifference &&
-    (observed < expected || inflationOf(observed, expected) >= minInflation)
+    (source === "probe" || observed < expected || inflationOf(observed, expected) >= minInflation)
   );
 }
 
-const RECENT_MS = 3_600_000;
+/** What the evidence says of one problem. */
+export function readingOf({ reading, problems, checked }: Evidence, problem: Problem, thresholds: Thresholds): Reading {
+  const as = (isBad: boolean | null): Reading => (isBad === reading.isBad ? reading : { ...reading, isBad });
+  if (problem === "inflated") return as(reading.isBad && isWorthAnIncident(reading, thresholds));
+  if (problems.includes(problem)) return as(problem !== "short" || isWorthAnIncident(reading, thresholds));
+  if (!checked) return as(null);
+  if (problem === "short") return as(checked.isFiltered && reading.isExact ? false : null);
+  return as(problem !== "rows_missing" || checked.isFiltered ? false : null);
+}
+
+const HOUR_MS = 3_600_000;
+const ENDLESS = Number.MAX_SAFE_INTEGER;
+
+function overlaps({ span: left }: Reading, { span: right }: Reading): boolean {
+  return !left || !right || (left.from <= right.to && right.from <= left.to);
+}
+
+function isWithin({ span: inner }: Reading, { span: outer }: Reading): boolean {
+  return !!inner && !!outer && inner.from >= outer.from && inner.to <= outer.to;
+}
+
+function couldShowStuck(good: Reading, bad: Reading): boolean {
+  if (good.source === "probe") return true;
+  if (bad.isExact && !good.isExact) return false;
+  if (bad.source === "probe" && bad.span) return !overlaps(good, bad);
+  return good.depth < bad.depth || isWithin(good, bad);
+}
+
+/** Other people's sound queries say nothing of one that loses rows, until it has stayed away for an hour. */
+export function couldShow(problem: Problem): CouldShow {
+  const isLongAfter: CouldShow = (good, bad) => good.time - bad.time >= HOUR_MS;
+  if (problem === "inflated") return couldShowStuck;
+  if (problem === "short") return (good, bad) => overlaps(good, bad) || isLongAfter(good, bad);
+  return problem === "rows_missing" ? isLongAfter : () => true;
+}
+
+/** A window that reaches the newest segments is taken to have no end, so that one which slides stays within itself. */
+function spanOf(shares: Share[]): Required<Reading>["span"] {
+  const span = { from: ENDLESS, to: 0 };
+  for (const { plan, table } of shares) {
+    for (const { min, max } of plan.windows ?? [DEFAULT_INTERVAL]) {
+      span.from = Math.min(span.from, Number(min));
+      span.to = max >= table.time - HOUR_MS ? ENDLESS : Math.max(span.to, Number(max));
+    }
+  }
+  return span;
+}
 
 function reachesNewest({ plan, table }: Share): boolean {
-  return plan.windows === null || plan.windows.some(({ max }) => max >= table.time - RECENT_MS);
+  return plan.windows === null || plan.windows.some(({ max }) => max >= table.time - HOUR_MS);
 }
 
-function inflationReading(base: Reading, comparison: Comparison, thresholds: Thresholds): Reading {
-  const { verdict, shares, federated, excess, slack, isClose, isSettled, findings } = comparison;
-  const watched = shares.filter(({ table }) => table.isRemote === federated);
-  const needed = expectedOf(watched.filter(reachesNewest));
-  if (verdict === "inflated" && isWorthAnIncident(base, thresholds)) {
-    const isRemote = findings.some(({ code }) => code === "REMOTE_SEGMENTS_STUCK");
-    return { ...base, isBad: true, depth: needed + excess, isRemote };
-  }
+/** Null for a query that could not show stuck segments, or not yet. */
+function showsStuck(comparison: Comparison, watched: Share[]): boolean | null {
+  const { verdict, shares, excess, slack, isClose, isSettled, nextSnapshot } = comparison;
+  if (nextSnapshot === "spans") return null;
+  if (verdict === "inflated") return nextSnapshot !== "fits";
   const asksForNothing = shares.every(({ plan }) => plan.windows?.length === 0);
   const awaitsSnapshot = isClose && excess > 0 && !isSettled;
-  const isBlind = asksForNothing || awaitsSnapshot || prunableOf(watched) === 0 || prunableOf(shares) <= slack;
-  return { ...base, isBad: isBlind ? null : false, depth: needed };
+  return asksForNothing || awaitsSnapshot || prunableOf(watched) === 0 || prunableOf(shares) <= slack ? null : false;
 }
 
-function problemsOf(judgement: Judgement): Problem[] {
-  if (judgement.verdict === "unknown") return [judgement.reason];
-  const problems: Problem[] = ["inflated"];
-  if (judgement.verdict === "short") problems.push("short");
-  if (judgement.findings.some(({ code }) => code === "ROWS_MAY_BE_MISSING")) problems.push("rows_missing");
-  return problems;
-}
-
-export function queryEvidence(requestId: string, time: number, observed: number, judgement: Judgement): Evidence {
-  const blank: Reading = {
-    id: requestId,
+export function queryEvidence(id: string, time: number, observed: number, judgement: Judgement): Evidence {
+  const reading: Reading = {
+    id,
     time,
     isBad: null,
     source: "query",
@@ -77,51 +115,49 @@ export function queryEvidence(requestId: string, time: number, observed: number,
     isExact: true,
     isRemote: false,
   };
-  const problems = problemsOf(judgement);
-  function readingFor(problem: Problem, thresholds: Thresholds): Reading {
-    const bad = { ...blank, isBad: true, depth: 1 };
-    if (judgement.verdict === "unknown")
-      return problem === judgement.reason ? { ...bad, detail: judgement.detail } : blank;
-    const base = { ...blank, expected: judgement.expected };
-    if (problem === "inflated") return inflationReading({ ...base, isExact: judgement.isExact }, judgement, thresholds);
-    if (problems.includes(problem) && (problem !== "short" || isWorthAnIncident(base, thresholds))) {
-      const detail = judgement.findings.find(({ code }) => code === "ROWS_MAY_BE_MISSING")?.advice;
-      return { ...bad, expected: judgement.expected, detail };
-    }
-    const isFiltered = judgement.shares.some(({ plan }) => plan.windows !== null);
-    const canShow = problem === "short" ? isFiltered && judgement.isExact : problem !== "rows_missing" || isFiltered;
-    return { ...base, isBad: canShow ? false : null };
-  }
-  const isPrunerOff = judgement.findings.some(({ code }) => code === "TIME_PRUNER_OFF");
-  return { problems, isPrunerOff, readingFor };
+  if (judgement.verdict === "unknown") return { reading, problems: [judgement.reason] };
+
+  const { verdict, shares, federated, excess, findings } = judgement;
+  const watched = shares.filter(({ table }) => table.isRemote === federated);
+  const lostRows = findings.find(({ code }) => code === "ROWS_MAY_BE_MISSING");
+  reading.isBad = showsStuck(judgement, watched);
+  reading.expected = judgement.expected;
+  reading.depth = expectedOf(watched.filter(reachesNewest)) + (reading.isBad ? excess : 0);
+  reading.isExact = judgement.isExact;
+  reading.isRemote = findings.some(({ code }) => code === "REMOTE_SEGMENTS_STUCK");
+  reading.span = spanOf(shares);
+  if (judgement.mayBeChange) reading.mayBeChange = true;
+  if (lostRows) reading.detail = lostRows.advice;
+
+  const problems: Problem[] = [];
+  if (verdict === "short" && !judgement.nextSnapshot) problems.push("short");
+  if (lostRows) problems.push("rows_missing");
+  const isFiltered = shares.some(({ plan }) => plan.windows !== null);
+  const isPrunerOff = findings.some(({ code }) => code === "TIME_PRUNER_OFF");
+  return { reading, problems, checked: { isFiltered, isPrunerOff } };
 }
 
-/** How many of the newest segments a query must leave out to show the oldest stuck one. */
-function depthOf(result: ProbeResult, isRemote: boolean): number {
-  if (isRemote) return result.observed;
-  const oldest = result.stuck().reduce((time, { segment }) => Math.min(time, Number(segment.interval.max)), 2 ** 48);
-  return sumOf(result.tables, ({ version }) => version.all.count([since(oldest)]));
+/** Only a local probe knows where its stuck segments lie. */
+function oldestStuck(result: ProbeResult): Reading["span"] {
+  const intervals = result.stuck().map(({ segment }) => segment.interval);
+  const { min, max } = intervals.reduce((oldest, each) => (each.max < oldest.max ? each : oldest));
+  return { from: Number(min), to: Number(max) };
 }
 
 export function probeEvidence(time: number, result: ProbeResult, isRemote: boolean): Evidence {
   const { observed, expected, stuckCount } = result;
-  const id = `probe ${time}`;
-  const blank: Reading = {
-    id,
+  const isBad = stuckCount > 0;
+  const reading: Reading = {
+    id: `probe ${time}`,
     time,
-    isBad: null,
+    isBad,
     source: "probe",
     observed,
     expected,
-    depth: 0,
+    depth: isBad ? observed : 0,
+    span: isBad && !isRemote ? oldestStuck(result) : undefined,
     isExact: true,
     isRemote,
   };
-  function readingFor(problem: Problem, { minDifference }: Thresholds): Reading {
-    if (problem !== "inflated") return blank;
-    return stuckCount >= minDifference
-      ? { ...blank, isBad: true, depth: depthOf(result, isRemote) }
-      : { ...blank, isBad: false };
-  }
-  return { problems: ["inflated"], isPrunerOff: false, readingFor };
+  return { reading, problems: [] };
 }

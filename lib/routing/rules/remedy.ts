@@ -1,4 +1,5 @@
 import type { Cause } from "./replay";
+import { isSilent } from "./status";
 import type { Streak } from "./streak";
 
 export interface Remedy {
@@ -73,13 +74,15 @@ export function rebuildRemedy(target: RemedyTarget): Remedy {
       };
 }
 
-export type RouteState = "returned" | "stuck" | "suspect" | "recovering" | "cleared" | "healthy" | "unchecked";
+export type RouteState =
+  "returned" | "stuck" | "suspect" | "recovering" | "cleared" | "healthy" | "silent" | "unchecked";
 
 /** Whether a remedy worked, from the evidence since. */
-export function routeState(streak: Streak, startedAt: number | null): RouteState {
-  const newest = streak.recent.at(-1);
+export function routeState(streak: Streak, startedAt: number | null, now: number): RouteState {
+  const newest = streak.recent.at(-1) ?? streak.suspect;
   if (!newest) return "unchecked";
-  if (!streak.isFiring) return newest.isBad ? "suspect" : streak.recovery ? "cleared" : "healthy";
+  if (!streak.isFiring && newest.isBad) return "suspect";
+  if (!streak.isFiring) return isSilent(newest.time, now) ? "silent" : streak.recovery ? "cleared" : "healthy";
   if (!newest.isBad) return "recovering";
   const restartedSince = startedAt !== null && startedAt > streak.changedAt && newest.time > startedAt;
   return restartedSince || streak.episodes > 1 ? "returned" : "stuck";

@@ -1,6 +1,6 @@
 import { BrokerCache, type BrokerVariant } from "./broker-cache";
 import { since } from "./commits";
-import { type SegmentRecord, isSameRecord, statusOf, toSegment, wasConsumed } from "./segment";
+import { type SegmentRecord, TableSegment, isSameRecord, statusOf, wasConsumed } from "./segment";
 import type { TableChanges, TableVersion } from "./table-version";
 
 export type Cause =
@@ -46,7 +46,7 @@ export function replayHistory(history: TableHistory, variant: BrokerVariant): Ma
   });
   function observe(name: string, record: SegmentRecord | undefined): void {
     // A snapshot can miss a short life as a consuming segment. The broker does not.
-    if (!online.has(name) && record && wasConsumed(toSegment(name, record))) observe(name, CONSUMING);
+    if (!online.has(name) && record && wasConsumed(new TableSegment(name, record))) observe(name, CONSUMING);
     if (record === undefined) online.delete(name);
     else online.add(name);
     records.set(name, record ?? null);

@@ -27,6 +27,8 @@ export interface Snapshot {
 export interface Catalog {
   logicalTable(cluster: string, name: string): LogicalTable | null;
   snapshot(cluster: string, name: string, type: TableType): Snapshot | null;
+  /** The same, but with each table's following snapshot where that has arrived. */
+  following?: Catalog;
 }
 
 export interface RoutedTable extends Snapshot {
@@ -96,8 +98,7 @@ function timeBoundaryOf(tables: RoutedTable[], included: string[] | undefined): 
     .sort((left, right) => Number(left.millis - right.millis))[0]?.timeBoundary;
 }
 
-/** The physical tables that a broker routes a query to, each with its side of the time boundary. */
-export function resolveRoute(catalog: Catalog, request: RouteRequest): RoutedTable[] | Unknown {
+function findRoute(catalog: Catalog, request: RouteRequest): RoutedTable[] | Unknown {
   const tables = findTables(catalog, request);
   if ("reason" in tables) return tables;
   const realtime = tables.filter(({ type }) => type === "REALTIME");
@@ -109,6 +110,15 @@ export function resolveRoute(catalog: Catalog, request: RouteRequest): RoutedTab
     ...table,
     boundary: { side: table.type === "OFFLINE" ? "offline" : "realtime", value },
   }));
+}
+
+const resolved = new WeakMap<Catalog, Map<string, RoutedTable[] | Unknown>>();
+
+/** The physical tables that a broker routes a query to, each with its side of the time boundary. */
+export function resolveRoute(catalog: Catalog, request: RouteRequest): RoutedTable[] | Unknown {
+  const routes = resolved.get(catalog) ?? resolved.set(catalog, new Map()).get(catalog)!;
+  const key = `${request.federated} ${request.cluster}\0${request.table}`;
+  return routes.get(key) ?? routes.set(key, findRoute(catalog, request)).get(key)!;
 }
 
 export function findStaleSnapshot(tables: RoutedTable[], time: number): Unknown | null {

@@ -14,12 +14,40 @@ export const KEPT_FIELDS = [
 /** A segment's ZooKeeper record, or null when it has none. */
 export type SegmentRecord = Partial<Record<(typeof KEPT_FIELDS)[number], string>> | null;
 
-export interface TableSegment extends Segment {
-  record: SegmentRecord;
-}
+const PLAIN_INTEGER = /^[1-9]\d*$/;
 
-export function toSegment(name: string, record: SegmentRecord): TableSegment {
-  return { name, record, interval: segmentInterval(record) };
+/** Large tables are most of the server's memory, so the usual record is not kept but written again from the interval. */
+export class TableSegment implements Segment {
+  readonly interval: Interval;
+  readonly status: string | undefined;
+  readonly docs: string | undefined;
+  private readonly unusual: SegmentRecord | undefined;
+
+  constructor(
+    readonly name: string,
+    record: SegmentRecord,
+  ) {
+    this.interval = segmentInterval(record);
+    this.status = statusOf(record);
+    this.docs = record?.["segment.total.docs"];
+    const isUsual =
+      record?.["segment.time.unit"] === "MILLISECONDS" &&
+      !isDefaultInterval(this.interval) &&
+      PLAIN_INTEGER.test(record["segment.start.time"]!) &&
+      PLAIN_INTEGER.test(record["segment.end.time"]!);
+    this.unusual = isUsual ? undefined : record;
+  }
+
+  get record(): SegmentRecord {
+    if (this.unusual !== undefined) return this.unusual;
+    return {
+      "segment.start.time": String(this.interval.min),
+      "segment.end.time": String(this.interval.max),
+      "segment.time.unit": "MILLISECONDS",
+      "segment.realtime.status": this.status,
+      "segment.total.docs": this.docs,
+    };
+  }
 }
 
 export function isSameRecord(left: SegmentRecord, right: SegmentRecord): boolean {
@@ -35,13 +63,12 @@ export function statusOf(record: SegmentRecord): string | undefined {
   return record?.["segment.realtime.status"];
 }
 
-export function isConsuming({ record }: Pick<TableSegment, "record">): boolean {
-  const status = statusOf(record);
+export function isConsuming({ status }: Pick<TableSegment, "status">): boolean {
   return status === "IN_PROGRESS" || status === "COMMITTING";
 }
 
-export function isEmpty({ record }: TableSegment): boolean {
-  return record?.["segment.total.docs"] === "0";
+export function isEmpty({ docs }: TableSegment): boolean {
+  return docs === "0";
 }
 
 /** Rightly held at the default interval, so that every time-filtered query is routed to it. */
@@ -51,7 +78,7 @@ export function isTimeless(segment: TableSegment): boolean {
 
 /** Only a segment that was once consuming can stick on a remote broker. An uploaded one has its times from the start. */
 export function wasConsumed(segment: TableSegment): boolean {
-  return statusOf(segment.record) === "DONE" && !isTimeless(segment);
+  return segment.status === "DONE" && !isTimeless(segment);
 }
 
 const YEAR_10000 = 253_402_300_800_000n;

@@ -13,6 +13,10 @@ export interface Reading {
    * this is how many of the newest segments the fault reaches; for a good one, how many it needed.
    */
   depth: number;
+  /** A query's window, from its first instant to its last; for a local probe, its oldest stuck segment. */
+  span?: { from: number; to: number };
+  /** The table may have changed since its snapshot, which the next one will show. */
+  mayBeChange?: boolean;
   isExact: boolean;
   isRemote: boolean;
   detail?: string;
@@ -56,16 +60,15 @@ export function mostTelling({ suspect, recent }: Streak): Reading | null {
   return suspect && (recent.findLast(({ isBad, source }) => isBad && source === "query") ?? suspect);
 }
 
-function couldShow(good: Reading, suspect: Reading | null): boolean {
-  if (!suspect || suspect.time > good.time) return true;
-  return good.depth < suspect.depth && (good.isExact || !suspect.isExact);
-}
+/** Whether a good reading would have been bad, had the fault that `bad` shows still been there. */
+export type CouldShow = (good: Reading, bad: Reading) => boolean;
 
 /** Adds readings, in whatever order they came, and says what incidents should hear of it. */
 export function advanceStreak(
   before: Streak,
   readings: Reading[],
   { openAfter, resolveAfter }: StreakLengths,
+  couldShow: CouldShow,
 ): { streak: Streak; events: StreakEvent[] } {
   const freshIds = new Set(readings.map(({ id }) => id));
   const merged = [...before.recent.filter(({ id }) => !freshIds.has(id)), ...readings].sort((a, b) => a.time - b.time);
@@ -74,11 +77,17 @@ export function advanceStreak(
   let run = 0;
   let [opening, closing]: (Reading | undefined)[] = [];
 
+  // Probes, and close calls that waited for a snapshot, come after newer queries, which may be blind to their fault.
+  const isUnanswered = (bad: Reading): boolean =>
+    !streak.isFiring &&
+    bad.time > streak.changedAt &&
+    !before.recent.some((good) => !good.isBad && good.time >= bad.time && couldShow(good, bad));
+
   for (const reading of merged) {
-    if (reading.isBad === null || (!reading.isBad && !couldShow(reading, streak.suspect))) continue;
+    if (reading.isBad === null || (!reading.isBad && streak.suspect && !couldShow(reading, streak.suspect))) continue;
     run = counted.at(-1)?.isBad === reading.isBad ? run + 1 : 1;
     counted.push(reading);
-    if (reading.time < streak.confirmedAt) continue;
+    if (reading.time < streak.confirmedAt && !(reading.isBad && isUnanswered(reading))) continue;
     if (reading.isBad && reading.time >= (streak.suspect?.time ?? 0)) streak.suspect = reading;
     if (run < (reading.isBad ? openAfter : resolveAfter)) continue;
 

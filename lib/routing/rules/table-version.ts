@@ -1,13 +1,5 @@
 import { SegmentIndex, type TableSchema } from "./pruning";
-import {
-  type SegmentRecord,
-  type TableSegment,
-  isEmpty,
-  isSameRecord,
-  isTimeless,
-  lacksUnit,
-  toSegment,
-} from "./segment";
+import { type SegmentRecord, TableSegment, isEmpty, isSameRecord, isTimeless, lacksUnit } from "./segment";
 
 export interface TableSettings {
   timeColumn: { name: string; dataType: string; format: string } | null;
@@ -16,6 +8,7 @@ export interface TableSettings {
   pruners: string[];
   partitionColumns: string[];
   brokerTimeZone: string;
+  pinotVersion?: string;
 }
 
 /** What turns one version of a table into another. A segment that left the online set maps to `undefined`. */
@@ -30,31 +23,36 @@ export type Segments = SegmentIndex<TableSegment>;
 export interface TableVersion {
   settings: TableSettings;
   schema: TableSchema;
+  /** Equal for tables on which a query has the same plan. */
+  schemaKey: string;
   all: Segments;
   timeless: Segments;
   empty: Segments;
   unitless: Segments;
 }
 
-export function schemaOf({ timeColumn, columns, brokerTimeZone, pruners }: TableSettings): TableSchema {
-  return { timeColumn, columns, brokerTimeZone, timePruner: pruners.includes("time") };
+function schemaOf(settings: TableSettings): Pick<TableVersion, "settings" | "schema" | "schemaKey"> {
+  const { timeColumn, columns, brokerTimeZone, pinotVersion, pruners } = settings;
+  const schema = { timeColumn, columns, brokerTimeZone, pinotVersion, timePruner: pruners.includes("time") };
+  return { settings, schema, schemaKey: JSON.stringify(schema) };
 }
 
 export function hasTimePruner({ schema }: TableVersion): boolean {
   return schema.timePruner && schema.timeColumn !== null;
 }
 
-function presentSegments(changes: TableChanges["segments"]): TableSegment[] {
+export type SegmentEntries = Iterable<[name: string, record: SegmentRecord | undefined]>;
+
+function presentSegments(changes: SegmentEntries): TableSegment[] {
   const segments: TableSegment[] = [];
-  for (const [name, record] of changes) if (record !== undefined) segments.push(toSegment(name, record));
+  for (const [name, record] of changes) if (record !== undefined) segments.push(new TableSegment(name, record));
   return segments;
 }
 
-export function createVersion(settings: TableSettings, records: TableChanges["segments"]): TableVersion {
+export function createVersion(settings: TableSettings, records: SegmentEntries): TableVersion {
   const segments = presentSegments(records);
   return {
-    settings,
-    schema: schemaOf(settings),
+    ...schemaOf(settings),
     all: SegmentIndex.of(segments),
     timeless: SegmentIndex.of(segments.filter(isTimeless)),
     empty: SegmentIndex.of(segments.filter(isEmpty)),
@@ -72,8 +70,7 @@ export function applyChanges(base: TableVersion, changes: TableChanges): TableVe
     return members.length + leaving.length > 0 ? index.with(members, leaving) : index;
   }
   return {
-    settings: changes.settings ?? base.settings,
-    schema: changes.settings ? schemaOf(changes.settings) : base.schema,
+    ...(changes.settings ? schemaOf(changes.settings) : base),
     all: update(base.all, () => true),
     timeless: update(base.timeless, isTimeless),
     empty: update(base.empty, isEmpty),
@@ -114,7 +111,6 @@ export function diffAgainst(
   return JSON.stringify(settings) === JSON.stringify(base.settings) ? { segments } : { settings, segments };
 }
 
-export function contentsOf(version: TableVersion): TableChanges {
-  const segments = new Map(version.all.list(null).map(({ name, record }) => [name, record]));
-  return { settings: version.settings, segments };
+export function* contentsOf(version: TableVersion): Generator<[string, SegmentRecord]> {
+  for (const { name, record } of version.all.list(null)) yield [name, record];
 }

@@ -11,6 +11,9 @@ export type Verdict = (typeof VERDICTS)[number];
 /** How far the broker's `now()` may be from a report's time. */
 const CLOCK_DOUBT_MS = 5000;
 
+/** So many commits of each partition between two snapshots are unusual, but happen while a table catches up. */
+const BURST_COMMITS = 4;
+
 export interface QueryReport {
   cluster: string;
   time: number;
@@ -39,6 +42,10 @@ export interface Comparison {
   isSettled: boolean;
   /** A broker fault would show as a difference: nothing else can have lowered the count. */
   isExact: boolean;
+  /** An upload, a deletion, a moved time boundary or a burst of commits could explain a wrong count. */
+  mayBeChange: boolean;
+  /** One did: the count is that of the next snapshot, or lies between the two. The verdict stands, but pages nobody. */
+  nextSnapshot: "fits" | "spans" | null;
 }
 
 export interface Undecided extends Unknown {
@@ -64,7 +71,7 @@ export function consumingOf(version: TableVersion): string[] {
 function possibleCommits({ version, nextVersion }: Snapshot): number {
   const consuming = consumingOf(version);
   if (!nextVersion) return consuming.length;
-  const committed = consuming.filter((name) => !isConsuming(nextVersion.timeless.get(name) ?? { record: null }));
+  const committed = consuming.filter((name) => !isConsuming(nextVersion.timeless.get(name) ?? { status: undefined }));
   return Math.max(committed.length, nextVersion.all.size - version.all.size);
 }
 
@@ -76,12 +83,19 @@ function clockDoubt(query: ParsedQuery, shares: Share[], now: number): number {
   return Math.max(...shifted.map((each) => ("reason" in each ? 0 : Math.abs(expectedOf(each) - expectedOf(shares)))));
 }
 
+function fitOfNext(next: Share[] | Unknown, expected: number, excess: number): Comparison["nextSnapshot"] {
+  if ("reason" in next) return null;
+  const share = excess / (expectedOf(next) - expected);
+  return share === 1 ? "fits" : share > 0 && share < 1 ? "spans" : null;
+}
+
 function undecided(unknown: Unknown, federated: boolean, findings: Finding[] = []): Undecided {
   return { verdict: "unknown", ...unknown, federated, findings };
 }
 
 function compare(report: QueryReport, query: ParsedQuery, catalog: Catalog, federated: boolean): Judgement {
-  const tables = resolveRoute(catalog, { cluster: report.cluster, table: query.table, federated });
+  const request = { cluster: report.cluster, table: query.table, federated };
+  const tables = resolveRoute(catalog, request);
   if ("reason" in tables) return undecided(tables, federated);
   const now = report.time - (report.timeMs ?? 0);
   const shares = findStaleSnapshot(tables, report.time) ?? expectShares(query, tables, now);
@@ -96,17 +110,34 @@ function compare(report: QueryReport, query: ParsedQuery, catalog: Catalog, fede
     : consuming;
   const isExact = !report.partial && shares.every((share) => share.isExact);
   const verdict = excess > slack ? "inflated" : -excess > slack && isExact ? "short" : "ok";
+  const mayBeChange =
+    verdict !== "ok" && (excess <= BURST_COMMITS * consuming || tables.some(({ type }) => type === "OFFLINE"));
+  const next = mayBeChange && catalog.following && resolveRoute(catalog.following, request);
+  const nextSnapshot = next && !("reason" in next) ? fitOfNext(expectShares(query, next, now), expected, excess) : null;
   const findings = pruningFindings(shares);
-  if (verdict === "inflated") findings.unshift(stuckFinding(shares, excess));
+  if (verdict === "inflated") findings.unshift(stuckFinding(shares, excess, nextSnapshot !== null));
   const isSettled = tables.every(({ nextVersion }) => nextVersion !== null);
-  return { verdict, federated, findings, shares, expected, excess, slack, isClose, isSettled, isExact };
+  return {
+    verdict,
+    federated,
+    findings,
+    shares,
+    expected,
+    excess,
+    slack,
+    isClose,
+    isSettled,
+    isExact,
+    mayBeChange,
+    nextSnapshot,
+  };
 }
 
 /** The option can be sent outside the SQL, where no log shows it, so a federated query can look local. */
 function compareUnstated(report: QueryReport, query: ParsedQuery, catalog: Catalog): Judgement {
   const local = compare(report, query, catalog, false);
-  const hasRemotes = logicalTableOf(catalog, report.cluster, query.table)?.remoteClusters.length;
-  if (local.verdict !== "inflated" || !hasRemotes) return local;
+  if (local.verdict !== "inflated") return local;
+  if (!logicalTableOf(catalog, report.cluster, query.table)?.remoteClusters.length) return local;
 
   const federated = compare(report, query, catalog, true);
   if (federated.verdict === "unknown") return { ...federated, federated: false };

@@ -6,7 +6,8 @@ import { type RouteState, routeState } from "../rules/remedy";
 import { findTables } from "../rules/route";
 import { isRetired } from "../rules/status";
 import { NO_STREAK, mostTelling } from "../rules/streak";
-import { NEWEST, loadCatalog } from "./history";
+import { loadCatalog } from "./catalogs";
+import { NEWEST } from "./history";
 import { newestProbes } from "./probes";
 import { replayTable } from "./replays";
 import { type RouteRow, readRoutes } from "./routes";
@@ -68,7 +69,7 @@ export async function reportRoutes(cluster: string, name: string): Promise<Route
     reports.push({
       broker,
       route,
-      state: routeState(streak, startedAt),
+      state: routeState(streak, startedAt, Date.now()),
       since: changedAt ? new Date(changedAt).toISOString() : null,
       newest: newest
         ? {

@@ -5,7 +5,8 @@ import { type Finding, pruningFindings, tableFindings } from "../rules/findings"
 import { parseQuery } from "../rules/pruning";
 import { findStaleSnapshot, resolveRoute } from "../rules/route";
 import { type Span, type Timeline, buildTimeline } from "../rules/timeline";
-import { NEWEST, loadCatalog } from "./history";
+import { loadCatalog } from "./catalogs";
+import { NEWEST } from "./history";
 
 export interface WhatIf extends Span {
   cluster: string;

@@ -1,8 +1,8 @@
 import type { Transaction } from "@/lib/db/transaction";
-import type { Catalog, LogicalTable, Snapshot } from "../rules/route";
-import { type TableType, splitTableName } from "../rules/table-name";
+import { type LogicalTable, SNAPSHOT_LIFETIME_MS } from "../rules/route";
+import type { TableType } from "../rules/table-name";
 import { tableIdOf } from "./tables";
-import { type StoredVersion, type VersionRef, loadVersions } from "./versions";
+import type { VersionRef } from "./versions";
 
 export type SnapshotKind = TableType | "LOGICAL";
 
@@ -17,13 +17,8 @@ export interface SnapshotRow {
   definition: LogicalTable | null;
 }
 
-export interface TableMoment {
-  cluster: string;
-  table: string;
-  time: number;
-}
-
-const TYPES: TableType[] = ["OFFLINE", "REALTIME"];
+/** Later than any evidence. */
+export const NEWEST = Number.MAX_SAFE_INTEGER;
 
 export function versionRefs(rows: Iterable<SnapshotRow | undefined>): VersionRef[] {
   return [...new Set(rows)]
@@ -32,33 +27,44 @@ export function versionRefs(rows: Iterable<SnapshotRow | undefined>): VersionRef
     .flatMap(({ subjectId, versionId, rootId }) => (versionId && rootId ? { subjectId, id: versionId, rootId } : []));
 }
 
+function spansOf(times: number[]): { first: number; last: number }[] {
+  const spans: { first: number; last: number }[] = [];
+  for (const time of Float64Array.from(times).sort()) {
+    const span = spans.at(-1);
+    if (span && time - span.last <= SNAPSHOT_LIFETIME_MS) span.last = time;
+    else spans.push({ first: time, last: time });
+  }
+  return spans;
+}
+
 /** The snapshots of some tables around some times. */
 export class History {
   private readonly lists = new Map<string, SnapshotRow[]>();
 
-  /** Reads, for each table, the snapshots from the one in force at its first time to the one after its last. */
+  /**
+   * Reads the snapshots of each table, and of its members, from the one in force at a time to the one after it.
+   * Times close together are read as one span.
+   */
   static async read(tx: Transaction, timesByTable: Map<string, number[]>): Promise<History> {
     const history = new History();
-    if (timesByTable.size === 0) return history;
-    const times = [...timesByTable.values()];
-    const rows = await tx.$queryRaw<SnapshotRow[]>`
-      SELECT s.subject_id AS "subjectId", s.kind, s.time_ms::float8 AS time, s.revision, s.version_id AS "versionId",
-        s.root_id AS "rootId", s.time_boundary AS "timeBoundary", s.definition
-      FROM unnest(
-        ${[...timesByTable.keys()]}::uuid[],
-        ${times.map((list) => list.reduce((a, b) => Math.min(a, b)))}::bigint[],
-        ${times.map((list) => list.reduce((a, b) => Math.max(a, b)))}::bigint[]
-      ) AS span (subject_id, first, last)
-      CROSS JOIN unnest(ARRAY['OFFLINE', 'REALTIME', 'LOGICAL']) AS kinds (kind)
-      CROSS JOIN LATERAL (
-        SELECT * FROM routing_snapshots WHERE subject_id = span.subject_id AND kind = kinds.kind
-          AND time_ms >= coalesce((SELECT max(time_ms) FROM routing_snapshots
-            WHERE subject_id = span.subject_id AND kind = kinds.kind AND time_ms <= span.first), span.first)
-          AND time_ms <= coalesce((SELECT min(time_ms) FROM routing_snapshots
-            WHERE subject_id = span.subject_id AND kind = kinds.kind AND time_ms > span.last), span.last)
-        ORDER BY time_ms, revision
-      ) s`;
-    for (const row of rows) history.add(row);
+    const spans = [...timesByTable].flatMap(([id, times]) => spansOf(times).map((span) => ({ id, ...span })));
+    if (spans.length === 0) return history;
+    const [{ rows }] = await tx.$queryRaw<[{ rows: SnapshotRow[] | null }]>`
+      SELECT json_agg(s) AS rows
+      FROM json_to_recordset(${JSON.stringify(spans)}::json) AS span (id uuid, first bigint, last bigint),
+        unnest(span.id || (SELECT members FROM routing_tables WHERE subject_id = span.id)) AS held (id),
+        unnest('{OFFLINE,REALTIME,LOGICAL}'::text[]) AS kinds (kind),
+        LATERAL (
+          SELECT subject_id AS "subjectId", kind, time_ms AS time, revision, version_id AS "versionId", root_id AS "rootId",
+            time_boundary AS "timeBoundary", definition
+          FROM routing_snapshots WHERE subject_id = held.id AND kind = kinds.kind
+            AND time_ms >= coalesce((SELECT time_ms FROM routing_snapshots
+              WHERE subject_id = held.id AND kind = kinds.kind AND time_ms <= span.first ORDER BY 1 DESC LIMIT 1), span.first)
+            AND time_ms <= coalesce((SELECT time_ms FROM routing_snapshots
+              WHERE subject_id = held.id AND kind = kinds.kind AND time_ms > span.last ORDER BY 1 LIMIT 1), span.last)
+          ORDER BY time_ms, revision
+        ) s`;
+    for (const row of rows ?? []) history.add(row);
     return history;
   }
 
@@ -69,7 +75,9 @@ export class History {
   add(row: SnapshotRow): void {
     const rows = this.list(row.subjectId, row.kind);
     const isEarlier = (other: SnapshotRow): boolean => (other.time - row.time || other.revision - row.revision) < 0;
-    rows.splice(rows.findLastIndex(isEarlier) + 1, 0, row);
+    const index = rows.findLastIndex(isEarlier) + 1;
+    const isKnown = rows[index]?.time === row.time && rows[index].revision === row.revision;
+    if (!isKnown) rows.splice(index, 0, row);
     this.lists.set(row.subjectId + row.kind, rows);
   }
 
@@ -89,57 +97,4 @@ export function addTime(timesByTable: Map<string, number[]>, tableId: string, ti
 
 export function memberIds(cluster: string, { physicalTables, remoteClusters }: LogicalTable): string[] {
   return [cluster, ...remoteClusters].flatMap((holder) => physicalTables.map((table) => tableIdOf(holder, table)));
-}
-
-function catalogAt(history: History, versions: Map<string, StoredVersion>, time: number): Catalog {
-  const versionOf = (row?: SnapshotRow): Snapshot["nextVersion"] => versions.get(row?.versionId ?? "")?.table ?? null;
-  return {
-    logicalTable: (cluster, name) => history.around(tableIdOf(cluster, name), "LOGICAL", time)[0]?.definition ?? null,
-    snapshot(cluster, name, type) {
-      const [row, next] = history.around(tableIdOf(cluster, name), type, time);
-      const version = versionOf(row);
-      if (!row || !version) return null;
-      const { timeBoundary } = row;
-      return {
-        cluster,
-        table: `${name}_${type}`,
-        type,
-        time: row.time,
-        timeBoundary,
-        version,
-        nextVersion: versionOf(next),
-      };
-    },
-  };
-}
-
-/** Loads all that it takes to judge evidence of these tables at these times, in a statement or two once cached. */
-export async function loadCatalogs(tx: Transaction, moments: TableMoment[]): Promise<(time: number) => Catalog> {
-  const timesByTable = new Map<string, number[]>();
-  for (const { cluster, table, time } of moments) addTime(timesByTable, tableIdOf(cluster, table), time);
-  let history = await History.read(tx, timesByTable);
-
-  const members = new Map<LogicalTable, string[]>();
-  for (const { cluster, table, time } of moments) {
-    const definition = history.around(tableIdOf(cluster, table), "LOGICAL", time)[0]?.definition;
-    if (!definition || splitTableName(table).type) continue;
-    if (!members.has(definition)) members.set(definition, memberIds(cluster, definition));
-    for (const id of members.get(definition)!) addTime(timesByTable, id, time);
-  }
-  if (members.size > 0) history = await History.read(tx, timesByTable);
-
-  const needed = [...timesByTable].flatMap(([id, times]) =>
-    TYPES.filter((type) => history.list(id, type).length > 0).flatMap((type) =>
-      times.flatMap((time) => history.around(id, type, time)),
-    ),
-  );
-  const versions = await loadVersions(tx, versionRefs(needed));
-  return (time) => catalogAt(history, versions, time);
-}
-
-/** Later than any evidence. */
-export const NEWEST = Number.MAX_SAFE_INTEGER;
-
-export async function loadCatalog(tx: Transaction, moment: TableMoment): Promise<Catalog> {
-  return (await loadCatalogs(tx, [moment]))(moment.time);
 }

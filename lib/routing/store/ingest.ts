@@ -1,7 +1,7 @@
 import type { StoreOutcome } from "@/lib/area";
 import type { Work } from "@/lib/work";
 import type { RoutingRecord } from "../records";
-import { insertProbes, judgeProbes, probeRouteEvidence } from "./probes";
+import { insertProbes, judgeProbes } from "./probes";
 import { insertQueries, judgeQueries, readQueries, routeEvidenceOf } from "./queries";
 import { recordEvidence } from "./routes";
 import { storeLayouts } from "./snapshots";
@@ -15,18 +15,13 @@ export async function storeRouting(work: Work, records: RoutingRecord[]): Promis
   const layouts = records.filter((record) => record.type !== "routing.query" && record.type !== "routing.probe");
   const tables = await lockTables(work, [...layouts, ...probes, ...queries]);
 
-  const layoutOutcomes = await storeLayouts(work, layouts);
-  const judgedQueries = await judgeQueries(work.tx, queries);
-  const judgedProbes = await judgeProbes(work.tx, probes);
-  const outcomes = new Map<RoutingRecord, StoreOutcome>([
-    ...layoutOutcomes,
-    ...(await insertQueries(work, judgedQueries)),
-    ...(await insertProbes(work, judgedProbes)),
-  ]);
+  const outcomes: Map<RoutingRecord, StoreOutcome> = await storeLayouts(work, layouts);
+  const newQueries = await insertQueries(work, await judgeQueries(work.tx, queries));
+  const newProbes = await insertProbes(work, await judgeProbes(work.tx, probes));
+  for (const { row } of newQueries) outcomes.set(row.report, "accepted");
+  for (const { report } of newProbes) outcomes.set(report, "accepted");
 
-  const newQueries = judgedQueries.filter(({ row }) => outcomes.get(row.report) === "accepted");
-  const newProbes = judgedProbes.filter(({ report }) => outcomes.get(report) === "accepted");
   await countQueries(work, newQueries);
-  await recordEvidence(work, tables, [...newQueries.map(routeEvidenceOf), ...newProbes.map(probeRouteEvidence)]);
-  return records.map((record) => outcomes.get(record)!);
+  await recordEvidence(work, tables, [...newQueries.map(routeEvidenceOf), ...newProbes]);
+  return records.map((record) => outcomes.get(record) ?? "duplicate");
 }

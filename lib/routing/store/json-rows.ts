@@ -4,8 +4,17 @@ function storable(_key: string, value: unknown): unknown {
   return typeof value === "string" ? value.toWellFormed().replaceAll("\0", "\uFFFD") : value;
 }
 
-/** Rows for `json_to_recordset`. SQL can hold NUL or half a surrogate pair, and Postgres takes neither. */
+/** SQL can hold NUL or half a surrogate pair, and Postgres takes neither. */
+function storableJson(write: (replacer?: typeof storable) => string): string {
+  const json = write();
+  return UNSTORABLE_ESCAPE.test(json) ? write(storable) : json;
+}
+
+/** Rows for `json_to_recordset`. */
 export function jsonRows(rows: object[]): string {
-  const json = JSON.stringify(rows);
-  return UNSTORABLE_ESCAPE.test(json) ? JSON.stringify(rows, storable) : json;
+  return storableJson((replacer) => JSON.stringify(rows, replacer));
+}
+
+export function jsonLines(values: object[]): string {
+  return storableJson((replacer) => values.map((value) => JSON.stringify(value, replacer)).join("\n"));
 }

@@ -1,5 +1,4 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import type { StoreOutcome } from "@/lib/area";
 import type { Transaction } from "@/lib/db/transaction";
 import type { Work } from "@/lib/work";
 import type { ProbeRecord } from "../records";
@@ -7,16 +6,18 @@ import { type ProbeResult, judgeProbe } from "../rules/probe";
 import { type RouteKind, probeEvidence } from "../rules/readings";
 import type { Unknown } from "../rules/route";
 import { splitTableName } from "../rules/table-name";
-import { loadCatalogs } from "./history";
+import { withCatalogs } from "./catalogs";
 import type { RouteEvidence, RouteKey } from "./routes";
-import { tableIdOf } from "./tables";
 import { jsonRows } from "./json-rows";
 
-export interface JudgedProbe extends RouteKey {
-  time: number;
+export interface JudgedProbe extends RouteEvidence {
   report: ProbeRecord;
-  result: ProbeResult | Unknown;
   stuckCount: number | null;
+}
+
+export interface NewestProbe extends Omit<RouteKey, "tableId"> {
+  time: number;
+  result: ProbeResult | Unknown;
 }
 
 interface ProbeRow {
@@ -33,28 +34,26 @@ function unpackReport({ report }: ProbeRow): ProbeRecord {
   return JSON.parse(inflateRawSync(report).toString());
 }
 
-export async function judgeProbes(tx: Transaction, reports: ProbeRecord[]): Promise<JudgedProbe[]> {
-  const catalogAt = await loadCatalogs(tx, reports);
-  return reports.map((report) => {
-    const { cluster, table, broker, time } = report;
-    const result = judgeProbe(report, catalogAt(time));
-    const stuckCount = "reason" in result ? null : result.stuckCount;
-    return { tableId: tableIdOf(cluster, table), broker, route: routeOf(report), time, report, result, stuckCount };
+export function judgeProbes(tx: Transaction, reports: ProbeRecord[]): Promise<JudgedProbe[]> {
+  return withCatalogs(tx, reports, (report, catalog, tableId) => {
+    const { broker, time, brokerStartedAt: startedAt, brokerUrl } = report;
+    const route = routeOf(report);
+    const result = judgeProbe(report, catalog);
+    const judged =
+      "reason" in result
+        ? { stuckCount: null, evidence: null }
+        : { stuckCount: result.stuckCount, evidence: probeEvidence(time, result, route === "federated") };
+    return { tableId, broker, route, time, startedAt, brokerUrl, report, ...judged };
   });
-}
-
-export function probeRouteEvidence({ tableId, broker, route, time, report, result }: JudgedProbe): RouteEvidence {
-  const evidence = "reason" in result ? null : probeEvidence(time, result, route === "federated");
-  return { tableId, broker, route, time, evidence, startedAt: report.brokerStartedAt, brokerUrl: report.brokerUrl };
 }
 
 function keyOf({ tableId, route, time, broker }: RouteKey & { time: number }): string {
   return `${tableId} ${route} ${time} ${broker}`;
 }
 
-/** Inserts the probes that are new, and gives the outcome of each. */
-export async function insertProbes(work: Work, probes: JudgedProbe[]): Promise<Map<ProbeRecord, StoreOutcome>> {
-  if (probes.length === 0) return new Map();
+/** Inserts the probes that are new, and gives those. */
+export async function insertProbes(work: Work, probes: JudgedProbe[]): Promise<JudgedProbe[]> {
+  if (probes.length === 0) return [];
   const rows = probes.map(({ tableId, broker, route, time, stuckCount, report }) => {
     return {
       tableId,
@@ -72,7 +71,7 @@ export async function insertProbes(work: Work, probes: JudgedProbe[]): Promise<M
       "tableId" uuid, broker text, route text, time bigint, "stuckCount" int, report text)
     ON CONFLICT DO NOTHING RETURNING subject_id AS "tableId", broker, route, time_ms::float8 AS time`;
   const fresh = new Set(inserted.map(keyOf));
-  return new Map(probes.map((probe) => [probe.report, fresh.delete(keyOf(probe)) ? "accepted" : "duplicate"]));
+  return probes.filter((probe) => fresh.delete(keyOf(probe)));
 }
 
 /** Judges a span of probes again, and gives those whose result changed. */
@@ -88,7 +87,7 @@ export async function recheckProbes(
   const judged = await judgeProbes(tx, rows.map(unpackReport));
   const changed = judged.filter(({ stuckCount }, index) => stuckCount !== rows[index].stuckCount);
   if (changed.length === 0) return [];
-  const updates = changed.map((probe) => ({ ...probe, report: undefined, result: undefined }));
+  const updates = changed.map((probe) => ({ ...probe, report: undefined, evidence: undefined }));
   await tx.$executeRaw`
     UPDATE routing_probes p SET stuck_count = given."stuckCount"
     FROM json_to_recordset(${jsonRows(updates)}::json) AS given ("tableId" uuid, broker text, route text, time bigint, "stuckCount" int)
@@ -97,12 +96,14 @@ export async function recheckProbes(
 }
 
 /** Each route's newest probe up to a time. */
-export async function newestProbes(tx: Transaction, tableId: string, until: number): Promise<JudgedProbe[]> {
+export async function newestProbes(tx: Transaction, tableId: string, until: number): Promise<NewestProbe[]> {
   const rows = await tx.$queryRaw<ProbeRow[]>`
     SELECT p.report FROM routing_routes r CROSS JOIN LATERAL (
       SELECT report FROM routing_probes
       WHERE subject_id = r.subject_id AND broker = r.broker AND route = r.route AND time_ms <= ${until}
       ORDER BY time_ms DESC LIMIT 1
     ) p WHERE r.subject_id = ${tableId}::uuid ORDER BY r.broker, r.route`;
-  return judgeProbes(tx, rows.map(unpackReport));
+  return withCatalogs(tx, rows.map(unpackReport), (report, catalog) => {
+    return { broker: report.broker, route: routeOf(report), time: report.time, result: judgeProbe(report, catalog) };
+  });
 }

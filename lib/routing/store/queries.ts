@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import type { StoreOutcome } from "@/lib/area";
 import { Prisma } from "@/lib/db/client";
 import type { Transaction } from "@/lib/db/transaction";
 import type { Work } from "@/lib/work";
@@ -7,13 +6,13 @@ import type { QueryRecord } from "../records";
 import { expectedByCluster } from "../rules/expectation";
 import type { Finding } from "../rules/findings";
 import { type ParsedQuery, type Refusal, parseQuery } from "../rules/pruning";
-import { queryEvidence } from "../rules/readings";
+import { type Evidence, queryEvidence } from "../rules/readings";
 import type { UnknownReason } from "../rules/route";
 import { type Judgement, type Verdict, judgeQuery, wastedSegments } from "../rules/verdict";
-import { loadCatalogs } from "./history";
+import { withCatalogs } from "./catalogs";
 import type { RouteEvidence } from "./routes";
-import { brokerIdOf, tableIdOf } from "./tables";
-import { jsonRows } from "./json-rows";
+import { brokerIdOf } from "./tables";
+import { jsonLines, jsonRows } from "./json-rows";
 
 const MAX_TABLE_NAME = 512;
 const MAX_SHAPE_LENGTH = 2000;
@@ -41,6 +40,8 @@ export interface QueryOutcome {
   expectedByCluster?: Record<string, number>;
   slack?: number;
   awaitsSnapshot?: true;
+  /** The next snapshot explains the difference. */
+  hasTableChanged?: true;
 }
 
 export interface QueryRow {
@@ -57,7 +58,7 @@ export interface QueryRow {
 export interface JudgedQuery {
   row: QueryRow;
   shape: string;
-  judgement: Judgement;
+  evidence: Evidence;
 }
 
 export function readQueries(reports: QueryRecord[]): ReadQuery[] {
@@ -86,52 +87,66 @@ function outcomeOf(table: string, shapeId: string, judgement: Judgement): QueryO
   outcome.expectedByCluster = expectedByCluster(judgement.shares);
   outcome.slack = judgement.slack;
   if (judgement.isClose && !judgement.isSettled) outcome.awaitsSnapshot = true;
+  if (judgement.nextSnapshot) outcome.hasTableChanged = true;
   return outcome;
 }
 
-export async function judgeQueries(tx: Transaction, queries: ReadQuery[]): Promise<JudgedQuery[]> {
-  const catalogAt = await loadCatalogs(tx, queries);
-  const shapeIds = new Map<string, string>();
-  return queries.map(({ report, parsed, cluster, table, time }) => {
-    const judgement = judgeQuery(report, parsed, catalogAt(time));
-    const shape = parsed.ok ? parsed.shape : UNREAD_SHAPE;
-    const shapeId = shapeIds.get(shape) ?? hash("sha256", shape).slice(0, 16);
-    shapeIds.set(shape, shapeId);
+export function judgeQueries(tx: Transaction, queries: ReadQuery[]): Promise<JudgedQuery[]> {
+  const shapes = new Map<string, { id: string; text: string }>();
+  function shapeOf(text: string): { id: string; text: string } {
+    let shape = shapes.get(text);
+    if (!shape)
+      shapes.set(text, (shape = { id: hash("sha256", text).slice(0, 16), text: text.slice(0, MAX_SHAPE_LENGTH) }));
+    return shape;
+  }
+  return withCatalogs(tx, queries, ({ report, parsed, cluster, table, time }, catalog, tableId) => {
+    const judgement = judgeQuery(report, parsed, catalog);
+    const shape = shapeOf(parsed.ok ? parsed.shape : UNREAD_SHAPE);
     const row: QueryRow = {
       subjectId: brokerIdOf(cluster, report.broker),
       requestId: report.requestId,
-      tableId: tableIdOf(cluster, table),
+      tableId,
       time,
       report,
       verdict: judgement.verdict,
-      isClose: judgement.verdict !== "unknown" && judgement.isClose,
-      outcome: outcomeOf(table, shapeId, judgement),
+      isClose: judgement.verdict !== "unknown" && (judgement.isClose || judgement.mayBeChange),
+      outcome: outcomeOf(table, shape.id, judgement),
     };
-    return { row, shape: shape.slice(0, MAX_SHAPE_LENGTH), judgement };
+    const evidence = queryEvidence(report.requestId, time, report.numSegmentsQueried, judgement);
+    return { row, shape: shape.text, evidence };
   });
 }
 
-export function routeEvidenceOf({ row, judgement }: JudgedQuery): RouteEvidence {
-  const { tableId, time, report } = row;
-  const evidence = queryEvidence(report.requestId, time, report.numSegmentsQueried, judgement);
-  return { tableId, broker: report.broker, route: judgement.federated ? "federated" : "local", time, evidence };
+export function routeEvidenceOf({ row: { tableId, time, report, outcome }, evidence }: JudgedQuery): RouteEvidence {
+  return { tableId, broker: report.broker, route: outcome.federated ? "federated" : "local", time, evidence };
 }
 
-/** Inserts the queries that are new, and gives the outcome of each. */
-export async function insertQueries(work: Work, queries: JudgedQuery[]): Promise<Map<QueryRecord, StoreOutcome>> {
-  const firsts = new Map<string, QueryRow>();
-  for (const { row } of queries)
-    if (!firsts.has(row.subjectId + row.requestId)) firsts.set(row.subjectId + row.requestId, row);
-  if (firsts.size === 0) return new Map();
+/** Inserts the queries that are new, and gives those. */
+export async function insertQueries(work: Work, queries: JudgedQuery[]): Promise<JudgedQuery[]> {
+  const keyOf = ({ row }: JudgedQuery): string => row.subjectId + row.requestId;
+  if (queries.length === 0) return [];
+  const rows = queries.map(({ row }) => row);
+  // A column as lines of text costs Postgres one pass, where rows of JSON cost it three.
+  const lines = (text: string): Prisma.Sql => Prisma.sql`string_to_array(${text}, E'\\n')`;
+  const column = (value: (row: QueryRow) => unknown): Prisma.Sql => lines(rows.map(value).join("\n"));
   const [{ keys }] = await work.tx.$queryRaw<[{ keys: string[] | null }]>`
     WITH inserted AS (
       INSERT INTO routing_queries (subject_id, request_id, table_id, time_ms, report, verdict, is_close, outcome, received_at)
-      SELECT *, ${work.now}::timestamptz FROM json_to_recordset(${jsonRows([...firsts.values()])}::json) AS given (
-        "subjectId" uuid, "requestId" text, "tableId" uuid, time bigint, report json, verdict text, "isClose" boolean, outcome json)
-      ON CONFLICT DO NOTHING RETURNING subject_id::text || request_id AS key
-    ) SELECT json_agg(key) AS keys FROM inserted`;
-  const inserted = new Set(keys?.map((key) => firsts.get(key)));
-  return new Map(queries.map(({ row }) => [row.report, inserted.has(row) ? "accepted" : "duplicate"]));
+      SELECT *, ${work.now}::timestamptz FROM ROWS FROM (
+        unnest(${column((row) => row.subjectId)}::uuid[]),
+        json_array_elements_text(${JSON.stringify(rows.map((row) => row.requestId))}::json),
+        unnest(${column((row) => row.tableId)}::uuid[]),
+        unnest(${column((row) => row.time)}::bigint[]),
+        unnest(${lines(jsonLines(rows.map((row) => row.report)))}::json[]),
+        unnest(${column((row) => row.verdict)}),
+        unnest(${column((row) => row.isClose)}::boolean[]),
+        unnest(${lines(jsonLines(rows.map((row) => row.outcome)))}::json[]))
+      ON CONFLICT DO NOTHING RETURNING subject_id, request_id
+    ) SELECT CASE WHEN count(*) < ${rows.length}::int THEN coalesce(json_agg(subject_id::text || request_id), '[]') END AS keys
+    FROM inserted`;
+  if (keys === null) return queries;
+  const inserted = new Set(keys);
+  return queries.filter((query) => inserted.delete(keyOf(query)));
 }
 
 export async function updateQueries(tx: Transaction, rows: QueryRow[]): Promise<void> {

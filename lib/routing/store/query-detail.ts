@@ -1,10 +1,13 @@
 import { db } from "@/lib/db/client";
 import { orNotFound } from "@/lib/http/problem";
 import { UNKNOWN_REASONS } from "../rules/alerts";
+import { TABLE_CHANGED_ADVICE } from "../rules/findings";
 import { type Span, type Timeline, buildTimeline, inferStuck } from "../rules/timeline";
+import { judgeQuery } from "../rules/verdict";
 import { counted } from "../rules/wording";
+import { loadCatalog } from "./catalogs";
 import { newestProbes } from "./probes";
-import { QUERY_ROW, type QueryRow, judgeQueries, readQueries } from "./queries";
+import { QUERY_ROW, type QueryRow, readQueries } from "./queries";
 import { type QuerySummary, summaryOf } from "./query-list";
 import { brokerIdOf } from "./tables";
 
@@ -26,15 +29,18 @@ function explanationOf({ verdict, report, outcome }: QueryRow): QueryDetail["exp
   if (verdict !== "short") return null;
   return {
     message: `The broker left out ${counted((outcome.expected ?? 0) - report.numSegmentsQueried, "segment")} that the filter needs, so rows may be missing.`,
-    advice: "Check the broker's log for unavailable segments. If it stays short, the table's page says what clears it.",
+    advice: outcome.hasTableChanged
+      ? TABLE_CHANGED_ADVICE
+      : "Check the broker's log for unavailable segments. If it stays short, the table's page says what clears it.",
   };
 }
 
 /** Replays the query against its table as it then was. */
 async function timelineOf(row: QueryRow, span: Span): Promise<Timeline | null> {
-  const [{ judgement }] = await judgeQueries(db(), readQueries([row.report]));
+  const [query] = readQueries([row.report]);
+  const judgement = judgeQuery(row.report, query.parsed, await loadCatalog(db(), query));
   if (judgement.verdict === "unknown") return null;
-  if (judgement.verdict !== "inflated") return buildTimeline(judgement.shares, [], span);
+  if (judgement.verdict !== "inflated" || judgement.nextSnapshot) return buildTimeline(judgement.shares, [], span);
   const probes = await newestProbes(db(), row.tableId, row.time);
   const named = probes.flatMap(({ broker, route, result }) =>
     broker === row.report.broker && route !== "federated" && "stuck" in result ? result.stuck() : [],

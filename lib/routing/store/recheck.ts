@@ -3,7 +3,7 @@ import type { Transaction } from "@/lib/db/transaction";
 import { type Work, runWork } from "@/lib/work";
 import { VERDICTS } from "../rules/verdict";
 import { NEWEST } from "./history";
-import { probeRouteEvidence, recheckProbes } from "./probes";
+import { recheckProbes } from "./probes";
 import { QUERY_ROW, type QueryRow, judgeQueries, readQueries, routeEvidenceOf, updateQueries } from "./queries";
 import { recordEvidence } from "./routes";
 import { type TableRow, lockTables, withDefaults } from "./tables";
@@ -86,7 +86,7 @@ async function recheckTable(work: Work, tableId: string): Promise<boolean> {
   );
   await countQueries(work, added, removed);
   const probes = await recheckProbes(work.tx, tableIds, Math.max(from, allFrom), end);
-  await recordEvidence(work, tables, [...added.map(routeEvidenceOf), ...probes.map(probeRouteEvidence)]);
+  await recordEvidence(work, tables, [...added.map(routeEvidenceOf), ...probes]);
 
   const isDone = end >= until;
   const finished = { recheckFromMs: null, recheckAllFromMs: null, recheckUntilMs: null };

@@ -1,8 +1,9 @@
 import type { Transaction } from "@/lib/db/transaction";
+import { groupBy } from "@/lib/shared/group-by";
 import type { Work } from "@/lib/work";
 import { alertFor } from "../rules/alerts";
-import type { Evidence, Problem, RouteKind } from "../rules/readings";
-import { type Status, type Streaks, routeStatus } from "../rules/status";
+import { type Evidence, type Problem, type RouteKind, couldShow, readingOf } from "../rules/readings";
+import { type RouteStatus, type Streaks, lastReadingAt, routeStatus } from "../rules/status";
 import { NO_STREAK, advanceStreak, mostTelling } from "../rules/streak";
 import type { TableRow } from "./tables";
 import { jsonRows } from "./json-rows";
@@ -21,10 +22,8 @@ export interface RouteEvidence extends RouteKey {
   brokerUrl?: string;
 }
 
-export interface RouteRow extends RouteKey {
-  status: Status;
+export interface RouteRow extends RouteKey, RouteStatus {
   streaks: Streaks;
-  lastReportAt: number;
   startedAt: number | null;
   brokerUrl: string | null;
 }
@@ -32,7 +31,7 @@ export interface RouteRow extends RouteKey {
 export async function readRoutes(tx: Transaction, tableIds: string[]): Promise<RouteRow[]> {
   return tx.$queryRaw`
     SELECT subject_id AS "tableId", broker, route, status, streaks, last_report_ms::float8 AS "lastReportAt",
-      started_ms::float8 AS "startedAt", broker_url AS "brokerUrl"
+      last_reading_ms::float8 AS "lastReadingAt", started_ms::float8 AS "startedAt", broker_url AS "brokerUrl"
     FROM routing_routes WHERE subject_id = ANY(${tableIds}::uuid[]) ORDER BY broker, route`;
 }
 
@@ -52,10 +51,16 @@ function advanceRoute(work: Work, table: TableRow, row: RouteRow, reports: Route
     row.brokerUrl = brokerUrl ?? row.brokerUrl;
   }
   const evidence = reports.flatMap((report) => report.evidence ?? []);
-  const problems = new Set([...(Object.keys(row.streaks) as Problem[]), ...evidence.flatMap((each) => each.problems)]);
+  const problems = new Set<Problem>(["inflated", ...(Object.keys(row.streaks) as Problem[])]);
+  for (const each of evidence) for (const problem of each.problems) problems.add(problem);
   for (const problem of problems) {
-    const readings = evidence.map((each) => each.readingFor(problem, table.thresholds));
-    const { streak, events } = advanceStreak(row.streaks[problem] ?? NO_STREAK, readings, table.thresholds);
+    const readings = evidence.map((each) => readingOf(each, problem, table.thresholds));
+    const { streak, events } = advanceStreak(
+      row.streaks[problem] ?? NO_STREAK,
+      readings,
+      table.thresholds,
+      couldShow(problem),
+    );
     row.streaks[problem] = streak;
     for (const { state, reading } of events) {
       const subject = { table: table.name || "an unknown table", broker: row.broker, route: row.route };
@@ -73,7 +78,8 @@ function advanceRoute(work: Work, table: TableRow, row: RouteRow, reports: Route
       });
     }
   }
-  if (evidence.length > 0) row.status = routeStatus(row.streaks, evidence);
+  if (evidence.length > 0) row.status = routeStatus(row.streaks, evidence, row.status);
+  row.lastReadingAt = lastReadingAt(row.streaks);
 }
 
 /** Feeds judged queries and probes to their routes' streaks, and tells incidents. Their tables must be locked. */
@@ -85,22 +91,19 @@ export async function recordEvidence(
   if (reports.length === 0) return;
   const stored = await readRoutes(work.tx, [...new Set(reports.map(({ tableId }) => tableId))]);
   const rows = new Map(stored.map((row) => [keyOf(row), row]));
-  const byRoute = new Map<string, RouteEvidence[]>();
-  for (const report of reports) {
-    const key = keyOf(report);
-    if (!byRoute.get(key)?.push(report)) byRoute.set(key, [report]);
-  }
-  const changed = [...byRoute].map(([key, ofRoute]) => {
+  const changed = [...groupBy(reports, keyOf)].map(([key, ofRoute]) => {
     const { tableId, broker, route } = ofRoute[0];
-    const blank = { status: "unchecked", lastReportAt: 0, startedAt: null, brokerUrl: null } as const;
+    const blank = { status: "unchecked", lastReportAt: 0, lastReadingAt: 0, startedAt: null, brokerUrl: null } as const;
     const row = rows.get(key) ?? { tableId, broker, route, ...blank, streaks: {} };
     advanceRoute(work, tables.get(tableId)!, row, ofRoute);
     return row;
   });
   await work.tx.$executeRaw`
-    INSERT INTO routing_routes (subject_id, broker, route, status, streaks, last_report_ms, started_ms, broker_url)
+    INSERT INTO routing_routes (subject_id, broker, route, status, streaks, last_report_ms, last_reading_ms, started_ms, broker_url)
     SELECT * FROM json_to_recordset(${jsonRows(changed)}::json) AS given (
-      "tableId" uuid, broker text, route text, status text, streaks json, "lastReportAt" bigint, "startedAt" bigint, "brokerUrl" text)
+      "tableId" uuid, broker text, route text, status text, streaks json, "lastReportAt" bigint, "lastReadingAt" bigint,
+      "startedAt" bigint, "brokerUrl" text)
     ON CONFLICT (subject_id, broker, route) DO UPDATE SET status = excluded.status, streaks = excluded.streaks,
-      last_report_ms = excluded.last_report_ms, started_ms = excluded.started_ms, broker_url = excluded.broker_url`;
+      last_report_ms = excluded.last_report_ms, last_reading_ms = excluded.last_reading_ms,
+      started_ms = excluded.started_ms, broker_url = excluded.broker_url`;
 }

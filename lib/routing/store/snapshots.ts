@@ -28,7 +28,7 @@ function kindOf(record: LayoutRecord): SnapshotKind {
 
 /** In one fixed form, so that equal settings compare equal. */
 function settingsOf(record: SnapshotRecord | SnapshotChangesRecord): TableSettings {
-  const { timeColumn, partitionColumns, brokerTimeZone } = record;
+  const { timeColumn, partitionColumns, brokerTimeZone, pinotVersion } = record;
   const columns = Object.fromEntries(Object.entries(record.columns).sort(([a], [b]) => (a < b ? -1 : 1)));
   return {
     timeColumn,
@@ -36,6 +36,7 @@ function settingsOf(record: SnapshotRecord | SnapshotChangesRecord): TableSettin
     pruners: record.pruners.map((name) => name.toLowerCase()),
     partitionColumns,
     brokerTimeZone,
+    pinotVersion,
   };
 }
 
@@ -46,7 +47,7 @@ function missingBase(problem: string): Refusal {
 /** Adds one batch's snapshots to the history of their tables, and collects the rows to write. */
 class SnapshotBatch {
   readonly rows: SnapshotRow[] = [];
-  readonly versionRows: VersionRow[] = [];
+  private readonly versionRows: VersionRow[] = [];
   private readonly versions = new Map<string, StoredVersion>();
 
   constructor(
@@ -56,6 +57,7 @@ class SnapshotBatch {
 
   async add(record: LayoutRecord): Promise<StoreOutcome> {
     const [subjectId, kind, time] = [tableIdOf(record.cluster, record.table), kindOf(record), record.time];
+    if (this.rows.at(-1)?.subjectId !== subjectId) await this.flushVersions();
     const twins = this.history.list(subjectId, kind).filter((row) => row.time === time);
     const content = await this.contentOf(record, subjectId, twins);
     if ("pointer" in content) return content;
@@ -64,6 +66,12 @@ class SnapshotBatch {
     this.history.add(row);
     this.rows.push(row);
     return "accepted";
+  }
+
+  /** Writes the new versions and lets go of them, so that a batch holds one table at a time. */
+  async flushVersions(): Promise<void> {
+    await insertVersions(this.tx, this.versionRows.splice(0));
+    this.versions.clear();
   }
 
   private async contentOf(record: LayoutRecord, subjectId: string, twins: SnapshotRow[]): Promise<Content | Refusal> {
@@ -118,8 +126,8 @@ class SnapshotBatch {
       return missingBase(`these changes give ${size} segments on the server's snapshot, not ${record.segmentCount}`);
     }
     if (twins.length > 0) {
-      const { segments } = contentsOf(applyChanges(base.table, changes));
-      const repeated = await this.findEqual(twins, settingsOf(record), segments as SnapshotRecord["segments"]);
+      const segments = new Map(contentsOf(applyChanges(base.table, changes)));
+      const repeated = await this.findEqual(twins, settingsOf(record), segments);
       if (repeated) return repeated;
     }
     return isUnchanged(changes) ? base : this.keep(newVersion(base, changes));
@@ -198,10 +206,12 @@ export async function storeLayouts(work: Work, records: LayoutRecord[]): Promise
   }
   const history = await History.read(work.tx, timesByTable);
   const batch = new SnapshotBatch(work.tx, history);
-  for (const record of records.toSorted((a, b) => a.time - b.time)) outcomes.set(record, await batch.add(record));
+  const idOf = ({ cluster, table }: LayoutRecord): string => tableIdOf(cluster, table);
+  for (const record of records.toSorted((a, b) => idOf(a).localeCompare(idOf(b)) || a.time - b.time))
+    outcomes.set(record, await batch.add(record));
   if (batch.rows.length === 0) return outcomes;
 
-  await insertVersions(work.tx, batch.versionRows);
+  await batch.flushVersions();
   await work.tx.$executeRaw`
     INSERT INTO routing_snapshots (subject_id, kind, time_ms, revision, version_id, root_id, time_boundary, definition, received_at)
     SELECT *, ${work.now}::timestamptz FROM json_to_recordset(${jsonRows(batch.rows)}::json) AS given (

@@ -10,8 +10,9 @@ import { mostTelling } from "../rules/streak";
 import { splitTableName } from "../rules/table-name";
 import type { TableSettings } from "../rules/table-version";
 import { consumingOf } from "../rules/verdict";
-import { NEWEST, loadCatalog } from "./history";
-import { type JudgedProbe, newestProbes } from "./probes";
+import { loadCatalog } from "./catalogs";
+import { NEWEST } from "./history";
+import { type NewestProbe, newestProbes } from "./probes";
 import type { QueryKey } from "./query-detail";
 import { listQueries } from "./query-list";
 import { type RouteRow, readRoutes } from "./routes";
@@ -47,7 +48,7 @@ export interface TableDetail {
   exampleSql: string;
 }
 
-function stuckOf({ broker, route, time, result }: JudgedProbe): TableDetail["stuck"] {
+function stuckOf({ broker, route, time, result }: NewestProbe): TableDetail["stuck"] {
   const stuck = "reason" in result ? [] : result.stuck();
   return [...new Set(stuck.map(({ table }) => table.cluster))].map((cluster) => ({
     broker,

@@ -30,7 +30,7 @@ export async function readTableStates(cluster?: string, search = ""): Promise<Ta
   };
   const rows = await db().$queryRaw<Row[]>`
     SELECT subject_id AS id, cluster, name AS "table", cardinality(members) > 0 AS "isLogical", last_report_ms::float8 AS "lastReportAt",
-      (SELECT json_agg(json_build_object('status', status, 'lastReportAt', r.last_report_ms))
+      (SELECT json_agg(json_build_object('status', status, 'lastReportAt', r.last_report_ms, 'lastReadingAt', last_reading_ms))
         FROM routing_routes r WHERE r.subject_id = t.subject_id) AS routes
     FROM routing_tables t WHERE ${clusterSql(cluster)} AND name <> '' AND name ILIKE ${`%${escapeLike(search)}%`}
     ORDER BY name, cluster`;

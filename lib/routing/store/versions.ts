@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { getHeapStatistics } from "node:v8";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import type { Transaction } from "@/lib/db/transaction";
-import { KEPT_FIELDS, MAX_SEGMENTS, type SegmentRecord } from "../rules/segment";
+import { KEPT_FIELDS, type SegmentRecord } from "../rules/segment";
 import {
+  type SegmentEntries,
   type TableChanges,
   type TableSettings,
   type TableVersion,
@@ -36,22 +38,31 @@ const ROW_COST = 10;
 const MIN_ROOT_DISTANCE = 5000;
 const VERSIONS_PER_ROOT = 32;
 const ROOT_OVERHEAD = 1000;
+/** Measured, with names of 30 characters. */
+const SEGMENT_BYTES = 300;
+const CACHED_SEGMENTS = Math.floor(getHeapStatistics().heap_size_limit / 4 / SEGMENT_BYTES);
+const SEGMENTS_A_LINE = 5000;
 
 /**
  * Each root with its recently used versions, which share its memory. Ids are random and never reused, so an entry is
  * right on every replica, and one from a rolled-back transaction is simply never asked for.
  */
-const cache = new LRUCache<string, Map<string, StoredVersion>>({ maxSize: MAX_SEGMENTS + 100 * ROOT_OVERHEAD });
+const cache = new LRUCache<string, Map<string, StoredVersion>>({ maxSize: CACHED_SEGMENTS });
 
 function remember(version: StoredVersion): StoredVersion {
-  const family = cache.get(version.rootId);
-  if (version.id === version.rootId && !family) {
-    cache.set(version.id, new Map([[version.id, version]]), { size: version.table.all.size + ROOT_OVERHEAD });
-  } else if (family && version.id !== version.rootId) {
-    family.delete(version.id);
-    family.set(version.id, version);
-    const [, oldest] = family.keys();
-    if (family.size > VERSIONS_PER_ROOT) family.delete(oldest);
+  const { id, rootId } = version;
+  const family = cache.get(rootId) ?? (id === rootId ? new Map<string, StoredVersion>() : undefined);
+  if (!family) return version;
+  const isNew = !family.has(id);
+  if (id !== rootId) family.delete(id);
+  family.set(id, version);
+  const [, oldest] = family.keys();
+  if (family.size > VERSIONS_PER_ROOT) family.delete(oldest);
+  if (isNew) {
+    const size = family.get(rootId)!.table.all.size + Math.max(...[...family.values()].map((each) => each.distance));
+    cache.delete(rootId);
+    // A table too large for the cache has it to itself, rather than be read again for every query.
+    cache.set(rootId, family, { size: Math.min(CACHED_SEGMENTS, size + ROOT_OVERHEAD) });
   }
   return version;
 }
@@ -63,11 +74,20 @@ export function forgetVersions(): void {
 /** A segment that left is its name alone; one with no record is its name and null; otherwise the kept fields follow. */
 type PackedSegment = [name: string, values?: (string | null)[] | null];
 
-function pack({ settings, segments }: TableChanges): Buffer {
-  const packed = Array.from(segments, ([name, record]): PackedSegment => {
-    return record === undefined ? [name] : [name, record && KEPT_FIELDS.map((field) => record[field] ?? null)];
-  });
-  return deflateRawSync(JSON.stringify({ settings, segments: packed }));
+/** Lines of JSON, so that a large table is never in memory in a second form. The first has the settings. */
+function pack(settings: TableSettings | undefined, entries: SegmentEntries): Buffer {
+  const lines: Buffer[] = [];
+  const segments: PackedSegment[] = [];
+  function endLine(): void {
+    const line = { settings: lines.length === 0 ? settings : undefined, segments: segments.splice(0) };
+    lines.push(Buffer.from(`${JSON.stringify(line)}\n`));
+  }
+  for (const [name, record] of entries) {
+    if (segments.length === SEGMENTS_A_LINE) endLine();
+    segments.push(record === undefined ? [name] : [name, record && KEPT_FIELDS.map((field) => record[field] ?? null)]);
+  }
+  endLine();
+  return deflateRawSync(Buffer.concat(lines));
 }
 
 function unpackRecord(values: (string | null)[]): SegmentRecord {
@@ -76,10 +96,27 @@ function unpackRecord(values: (string | null)[]): SegmentRecord {
   return record;
 }
 
+function unpackLazily(body: Uint8Array): { settings?: TableSettings; entries: SegmentEntries } {
+  const bytes = inflateRawSync(body);
+  let offset = 0;
+  function readLine(): { settings?: TableSettings; segments: PackedSegment[] } {
+    const start = offset;
+    offset = bytes.indexOf("\n", start) + 1 || bytes.length;
+    return JSON.parse(bytes.toString("utf8", start, offset));
+  }
+  const first = readLine();
+  function* entries(): SegmentEntries {
+    for (let line = first; ; line = readLine()) {
+      for (const [name, values] of line.segments) yield [name, values && unpackRecord(values)];
+      if (offset === bytes.length) return;
+    }
+  }
+  return { settings: first.settings, entries: entries() };
+}
+
 export function unpack(body: Uint8Array): TableChanges {
-  const stored: { settings?: TableSettings; segments: PackedSegment[] } = JSON.parse(inflateRawSync(body).toString());
-  const segments = new Map(stored.segments.map(([name, values]) => [name, values && unpackRecord(values)]));
-  return { settings: stored.settings, segments };
+  const { settings, entries } = unpackLazily(body);
+  return { settings, segments: new Map(entries) };
 }
 
 function costOf(changes: TableChanges): number {
@@ -91,7 +128,7 @@ export function newRoot(subjectId: string, table: TableVersion): { version: Stor
   const ref = { subjectId, id, rootId: id };
   return {
     version: remember({ ...ref, table, distance: 0 }),
-    row: { ...ref, parentId: null, body: pack(contentsOf(table)) },
+    row: { ...ref, parentId: null, body: pack(table.settings, contentsOf(table)) },
   };
 }
 
@@ -100,7 +137,10 @@ export function newVersion(parent: StoredVersion, changes: TableChanges): { vers
   const distance = parent.distance + costOf(changes);
   if (distance > Math.max(MIN_ROOT_DISTANCE, table.all.size)) return newRoot(parent.subjectId, table);
   const ref = { subjectId: parent.subjectId, id: randomUUID(), rootId: parent.rootId };
-  return { version: remember({ ...ref, table, distance }), row: { ...ref, parentId: parent.id, body: pack(changes) } };
+  return {
+    version: remember({ ...ref, table, distance }),
+    row: { ...ref, parentId: parent.id, body: pack(changes.settings, changes.segments) },
+  };
 }
 
 export async function insertVersions(tx: Transaction, rows: VersionRow[]): Promise<void> {
@@ -144,11 +184,11 @@ function build(ref: VersionRef, links: Map<string, Link>, built: Map<string, Sto
   while (!built.has(id)) {
     const link = links.get(id);
     if (!link) throw new Error(`Version ${id} of a Pinot table is missing from the database`);
-    const changes = unpack(link.body);
     if (link.parentId === null) {
-      built.set(id, remember({ ...ref, id, table: createVersion(changes.settings!, changes.segments), distance: 0 }));
+      const { settings, entries } = unpackLazily(link.body);
+      built.set(id, remember({ ...ref, id, table: createVersion(settings!, entries), distance: 0 }));
     } else {
-      steps.push(changes);
+      steps.push(unpack(link.body));
       id = link.parentId;
     }
   }

@@ -66,6 +66,7 @@ CREATE TABLE routing_routes (
   status text NOT NULL,
   streaks json NOT NULL,
   last_report_ms bigint NOT NULL,
+  last_reading_ms bigint NOT NULL,
   started_ms bigint,
   broker_url text,
   PRIMARY KEY (subject_id, broker, route)
