@@ -29,7 +29,7 @@ const serverCode = {
 };
 
 const config = [
-  { ignores: [".next", "dist", ".cache", "lib/db/generated", "agent", "test-results", "next-env.d.ts"] },
+  { ignores: ["**/.next", "dist", ".cache", "lib/db/generated", "agent", "test-results", "next-env.d.ts"] },
   ...nextVitals,
   ...nextTypeScript,
   {

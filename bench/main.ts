@@ -7,6 +7,8 @@ const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   "pinot-queries": () => import("./pinot-queries"),
   "pinot-snapshots": () => import("./pinot-snapshots"),
   "pinot-growth": () => import("./pinot-growth"),
+  "one-record": () => import("./one-record"),
+  "under-load": () => import("./under-load"),
 };
 
 const figure = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
