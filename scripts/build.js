@@ -18,7 +18,11 @@ for (const name of readdirSync(dashboard)) if (name.startsWith(".env")) rmSync(j
 
 await build({
   absWorkingDir: root,
-  entryPoints: { main: "lib/cli/main.ts", "embedded-worker": "lib/db/embedded-worker.js" },
+  entryPoints: {
+    main: "lib/cli/main.ts",
+    "embedded-worker": "lib/db/embedded-worker.js",
+    "ingest-worker": "lib/ingest/ingest-worker.ts",
+  },
   outdir: dist,
   bundle: true,
   splitting: true,

@@ -8,5 +8,5 @@ export const serveCommand = new Command("serve")
       import("@/lib/server/run"),
       import("@/lib/server/pages"),
     ]);
-    await runServer(builtPages, { demo });
+    await runServer(builtPages, { demo, isBuilt: true });
   });

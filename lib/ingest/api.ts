@@ -7,8 +7,8 @@ import { Problem } from "@/lib/http/problem";
 import { admit } from "./admission";
 import { forgetCluster, listClusters } from "./cluster-reports";
 import { name } from "./fields";
-import { ingest, type IngestResult } from "./ingest";
-import { parseLines, parseRecords } from "./parse-body";
+import type { IngestResult } from "./ingest";
+import { deliver } from "./thread";
 
 const BODY_LIMIT = 64 * MEBIBYTE;
 const NDJSON_TYPES = /^application\/(x-)?(ndjson|jsonl|jsonlines)\b/i;
@@ -26,9 +26,9 @@ export const postIngest = endpoint({
   summary: "Store and judge one record, an array of records, or NDJSON",
   async handle(call): Promise<IngestResult> {
     const { request, caller } = call;
-    const parse = NDJSON_TYPES.test(request.headers.get("content-type") ?? "") ? parseLines : parseRecords;
+    const isLines = NDJSON_TYPES.test(request.headers.get("content-type") ?? "");
     const result = await admit(async (onBytes) =>
-      ingest(parse(await readBody(request, BODY_LIMIT, onBytes)), caller.cluster),
+      deliver({ body: await readBody(request, BODY_LIMIT, onBytes), isLines, boundCluster: caller.cluster }),
     );
     const { accepted, duplicates, rejected } = result;
     if (rejected.length === 0) return result;

@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { RejectedRecord } from "@/lib/area";
 import { areas } from "@/lib/areas";
-import { countRecords } from "@/lib/metrics/instruments";
-import type { Entry } from "./parse-body";
+import { parseLines, parseRecords, type Entry } from "./parse-body";
 import { createValidator, type ValidRecord, type Validator } from "./validate";
 import { write } from "./write-queue";
 
@@ -12,6 +11,14 @@ export interface IngestResult {
   rejected: RejectedRecord[];
 }
 
+export interface Delivery {
+  body: Uint8Array;
+  /** NDJSON, and not one JSON value. */
+  isLines: boolean;
+  /** The one cluster that the sender may report for. */
+  boundCluster?: string;
+}
+
 /** Parsing pauses this often, so that a large body does not hold up other requests. */
 const TURN_MS = 5;
 
@@ -19,7 +26,7 @@ const TURN_MS = 5;
 let validate: Validator | undefined;
 
 /** Validates, stores and judges records, and returns once they are committed. */
-export async function ingest(entries: Iterable<Entry>, boundCluster?: string): Promise<IngestResult> {
+async function ingest(entries: Iterable<Entry>, boundCluster?: string): Promise<IngestResult> {
   validate ??= createValidator(areas);
   const arrival = { time: Date.now(), boundCluster };
   const result: IngestResult = { accepted: 0, duplicates: 0, rejected: [] };
@@ -41,8 +48,10 @@ export async function ingest(entries: Iterable<Entry>, boundCluster?: string): P
     else result.rejected.push({ index: indexes[at], ...outcome });
   });
   result.rejected.sort((a, b) => a.index - b.index);
-  countRecords("accepted", result.accepted);
-  countRecords("duplicate", result.duplicates);
-  countRecords("rejected", result.rejected.length);
   return result;
+}
+
+export function ingestBody({ body, isLines, boundCluster }: Delivery): Promise<IngestResult> {
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
+  return ingest((isLines ? parseLines : parseRecords)(bytes), boundCluster);
 }

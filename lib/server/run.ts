@@ -1,11 +1,16 @@
 import { adminToken, adminTokenFile } from "@/lib/auth/admin-token";
 import { signInLink } from "@/lib/auth/links";
+import { startIngestThread } from "@/lib/ingest/thread";
 import { settings } from "@/lib/settings";
 import { startServer } from "./start";
 
 /** Starts the server, says how to get in, and stops it cleanly on a signal. */
-export async function runServer(loadPages: Parameters<typeof startServer>[0], { demo = false } = {}): Promise<void> {
+export async function runServer(
+  loadPages: Parameters<typeof startServer>[0],
+  { demo = false, isBuilt = false } = {},
+): Promise<void> {
   const server = await startServer(loadPages);
+  if (isBuilt && settings().databaseUrl) startIngestThread();
   let stopping: Promise<never> | undefined;
   for (const signal of ["SIGINT", "SIGTERM"]) {
     process.on(signal, () => (stopping ??= server.stop().then(() => process.exit(0))));

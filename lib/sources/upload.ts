@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { CHUNK_BYTES, logBytes } from "@/lib/collect/logs/log-bytes";
 import { Outbox } from "@/lib/collect/logs/outbox";
-import { Harvest, type LogRecord } from "@/lib/collect/logs/parse/harvest";
+import { Harvest } from "@/lib/collect/logs/parse/harvest";
 import { isTimeZone } from "@/lib/collect/logs/parse/log-clock";
 import { LogReader } from "@/lib/collect/logs/parse/log-reader";
 import { describeDelivery, summarise } from "@/lib/collect/logs/summary";
@@ -11,7 +11,7 @@ import { MEBIBYTE } from "@/lib/http/body";
 import { endpoint } from "@/lib/http/endpoint";
 import { Problem } from "@/lib/http/problem";
 import { name } from "@/lib/ingest/fields";
-import { ingest } from "@/lib/ingest/ingest";
+import { deliver } from "@/lib/ingest/thread";
 import { DEFAULT_CLUSTER } from "@/lib/ingest/validate";
 import { noteRejections } from "./store/rejections";
 
@@ -75,7 +75,8 @@ async function readUpload(
   const harvest = new Harvest(cluster);
   const reader = new LogReader(harvest, fileName, { ...query, broker: broker ?? DEFAULT_BROKER });
   const outbox = new Outbox(harvest, async (records) => {
-    const { accepted, duplicates, rejected } = await ingest(records.map(toEntry));
+    const body = Buffer.from(JSON.stringify(records));
+    const { accepted, duplicates, rejected } = await deliver({ body, isLines: false });
     totals.accepted += accepted;
     totals.duplicates += duplicates;
     totals.rejected += rejected.length;
@@ -109,10 +110,6 @@ async function* uploadedBytes(request: Request): AsyncGenerator<Buffer> {
   } catch (error) {
     throw new Problem(400, `Cannot read the log: ${(error as Error).message}.`);
   }
-}
-
-function toEntry(record: LogRecord): { value: LogRecord; size: number } {
-  return { value: record, size: 300 + (record.type === "routing.query" ? record.sql.length : 0) };
 }
 
 function tooLarge(): Problem {
