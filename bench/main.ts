@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   "pinot-snapshots": () => import("./pinot-snapshots"),
   "pinot-growth": () => import("./pinot-growth"),
   "one-record": () => import("./one-record"),
+  charts: () => import("./charts"),
   limits: () => import("./limits"),
   "under-load": () => import("./under-load"),
 };

@@ -6,18 +6,22 @@ export interface Span {
   /** Objects and arrays. */
   containers: number;
   commas: number;
+  /** The most keys in any one object. */
+  keys: number;
   /** Whether it has a number with more digits than a double is sure to hold. */
   hasLongNumber: boolean;
 }
 
-const [QUOTE, BACKSLASH, COMMA, POINT, ZERO, NINE, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
-  Buffer.from('"\\,.09[]{}');
+const [QUOTE, BACKSLASH, COMMA, COLON, POINT, ZERO, NINE, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
+  Buffer.from('"\\,:.09[]{}');
 
 const SAFE_DIGITS = 15;
+/** For the object that is open at each level. Levels past the end go uncounted, and are too deep anyway. */
+const keysAtLevel = new Int32Array(128);
 
 /** Measures from `start` up to `limit`, or up to the comma or bracket that ends an array's element. */
 export function measure(bytes: Buffer, start: number, limit: number): Span {
-  let [level, depth, containers, commas, digits, hasLongNumber] = [0, 0, 0, 0, 0, false];
+  let [level, depth, containers, commas, keys, digits, hasLongNumber] = [0, 0, 0, 0, 0, 0, false];
   let at = start;
   for (; at < limit; at++) {
     const byte = bytes[at];
@@ -31,14 +35,17 @@ export function measure(bytes: Buffer, start: number, limit: number): Span {
     } else if (byte === COMMA) {
       if (level === 0) break;
       commas++;
+    } else if (byte === COLON) {
+      if (level > 0 && ++keysAtLevel[level] > keys) keys = keysAtLevel[level];
     } else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
       containers++;
       if (++level > depth) depth = level;
+      if (level < keysAtLevel.length) keysAtLevel[level] = 0;
     } else if ((byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) && level-- === 0) {
       break;
     }
   }
-  return { start, end: Math.min(at, limit), depth, containers, commas, hasLongNumber };
+  return { start, end: Math.min(at, limit), depth, containers, commas, keys, hasLongNumber };
 }
 
 export function skipWhitespace(bytes: Buffer, start: number, limit: number = bytes.length): number {

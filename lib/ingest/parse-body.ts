@@ -5,7 +5,9 @@ import { elementSpans, lineSpans, skipWhitespace, wholeSpan, type Span } from ".
 export const MOST_RECORDS = 500_000;
 const MOST_DEPTH = 64;
 const MOST_CONTAINERS = 1_000_000;
+const MOST_KEYS = 1_000_000;
 const MOST_VALUES = 5_000_000;
+const MOST_VALUES_IN_OTHER_BODIES = 100_000;
 const BYTE_ORDER_MARK = Buffer.from("\uFEFF");
 
 /** One record of a body: its value, or why it has none. */
@@ -19,9 +21,10 @@ function exactNumber(text: string): number | bigint {
 }
 
 /** Throws a SyntaxError where the span is not JSON. */
-function parseSpan(bytes: Buffer, { start, end, depth, containers, commas, hasLongNumber }: Span): Entry {
+function parseSpan(bytes: Buffer, { start, end, depth, containers, commas, keys, hasLongNumber }: Span): Entry {
   if (depth > MOST_DEPTH) return { fault: `is nested more than ${MOST_DEPTH} levels deep` };
   if (containers > MOST_CONTAINERS) return { fault: "holds more than 1,000,000 objects and arrays" };
+  if (keys > MOST_KEYS) return { fault: "holds an object of more than 1,000,000 keys, such as segments" };
   if (commas >= MOST_VALUES) return { fault: "holds more than 5,000,000 values" };
   const text = bytes.toString("utf8", start, end);
   const value = hasLongNumber
@@ -67,13 +70,15 @@ export function* parseRecords(body: Buffer): Generator<Entry> {
   }
 }
 
-/** The body of any other endpoint, under the same limits. An empty one counts as `{}`. */
+/** The body of any other endpoint, under the same limits and with fewer values. An empty one counts as `{}`. */
 export function parseJsonBody(body: Buffer): unknown {
   const bytes = withoutMark(body);
   if (skipWhitespace(bytes, 0) === bytes.length) return {};
+  const span = wholeSpan(bytes, 0, bytes.length);
+  if (span.commas >= MOST_VALUES_IN_OTHER_BODIES) throw new Problem(413, "The body holds more than 100,000 values.");
   let entry: Entry;
   try {
-    entry = parseSpan(bytes, wholeSpan(bytes, 0, bytes.length));
+    entry = parseSpan(bytes, span);
   } catch (error) {
     throw notJson(error);
   }

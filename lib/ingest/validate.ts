@@ -1,5 +1,6 @@
 import type { Area, Received, RecordSchema, Refusal } from "@/lib/area";
 import { refusalFrom } from "@/lib/http/problem";
+import { cutAtFirstFault } from "./long-lists";
 import type { Entry } from "./parse-body";
 
 export const DEFAULT_CLUSTER = "default";
@@ -19,13 +20,14 @@ export interface Arrival {
 
 export type Validator = (entry: Entry, arrival: Arrival) => ValidRecord | Refusal;
 
-/** Many serialisers write null for a field that was not set. */
-function parseIgnoringNulls(schema: RecordSchema, value: object): ReturnType<RecordSchema["safeParse"]> {
+function parseFields(schema: RecordSchema, value: object): ReturnType<RecordSchema["safeParse"]> {
   const fields = value as Record<string, unknown>;
   for (const key in fields) {
-    if (fields[key] === null && Object.hasOwn(schema.shape, key) && !schema.shape[key].safeParse(null).success) {
-      fields[key] = undefined;
-    }
+    const given = fields[key];
+    if (typeof given !== "object" || !Object.hasOwn(schema.shape, key)) continue;
+    if (given !== null) fields[key] = cutAtFirstFault(schema.shape[key], given);
+    // Many serialisers write null for a field that was not set.
+    else if (!schema.shape[key].safeParse(null).success) fields[key] = undefined;
   }
   return schema.safeParse(fields);
 }
@@ -45,7 +47,7 @@ export function createValidator(areas: Area[]): Validator {
     }
     const type = types.get((value as { type?: unknown }).type);
     if (!type) return unknownType;
-    const parsed = parseIgnoringNulls(type.schema, value);
+    const parsed = parseFields(type.schema, value);
     if (!parsed.success) return refusalFrom(parsed.error);
     const record = parsed.data as Partial<Received<object>>;
     record.cluster ??= boundCluster ?? DEFAULT_CLUSTER;
