@@ -10,6 +10,7 @@ const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   "one-record": () => import("./one-record"),
   charts: () => import("./charts"),
   limits: () => import("./limits"),
+  waits: () => import("./waits"),
   "under-load": () => import("./under-load"),
 };
 
