@@ -12,6 +12,7 @@ import type { Scope } from "./charts";
 import { NEWEST } from "./history";
 import { QUERY_ROW, type QueryRow } from "./queries";
 import type { Paging } from "./ranked-page";
+import { eachStretch } from "./stretches";
 
 const LISTED_SQL_LENGTH = 1000;
 
@@ -92,14 +93,16 @@ export async function listQueries(filters: QueryFilters): Promise<Page<QuerySumm
   const sorted = Prisma.sql`ORDER BY time_ms ${direction}, length(request_id) ${direction}, request_id ${direction},
     subject_id ${direction} LIMIT ${limit + 1}`;
   const ofTable = table ? Prisma.sql`lower(name) = lower(${splitTableName(table).name})` : Prisma.sql`true`;
-  const rows = await db().$queryRaw<QueryRow[]>`
-    SELECT ${QUERY_ROW}
-    FROM (SELECT subject_id AS id FROM routing_tables WHERE ${clusterSql(cluster)} AND ${ofTable}) t
-    CROSS JOIN unnest(${verdict ? [verdict] : VERDICTS}::text[]) AS v (wanted)
-    CROSS JOIN LATERAL (
-      SELECT * FROM routing_queries WHERE table_id = t.id AND verdict = v.wanted AND ${Prisma.join(conditionsOf(filters), " AND ")}
-      ${sorted}
-    ) q ${sorted}`;
+  const tables = await db().$queryRaw<{ id: string }[]>`
+    SELECT subject_id AS id FROM routing_tables WHERE ${clusterSql(cluster)} AND ${ofTable}`;
+  const conditions = Prisma.join(conditionsOf(filters), " AND ");
+  const pages = await eachStretch(
+    db(),
+    tables.map(({ id }) => id),
+    verdict ? [verdict] : VERDICTS,
+    (isInStretch) => Prisma.sql`SELECT * FROM routing_queries WHERE ${isInStretch} AND ${conditions} ${sorted}`,
+  );
+  const rows = await db().$queryRaw<QueryRow[]>`SELECT ${QUERY_ROW} FROM ${pages} q ${sorted}`;
   const { items, next } = toPage(rows, limit, ({ time, requestId, subjectId }) => [time, requestId, subjectId]);
   return { items: items.map(summaryOf), next };
 }

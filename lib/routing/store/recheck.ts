@@ -1,4 +1,4 @@
-import { db } from "@/lib/db/client";
+import { db, Prisma } from "@/lib/db/client";
 import type { Transaction } from "@/lib/db/transaction";
 import { type Work, runWork } from "@/lib/work";
 import { VERDICTS } from "../rules/verdict";
@@ -6,6 +6,7 @@ import { NEWEST } from "./history";
 import { recheckProbes } from "./probes";
 import { QUERY_ROW, type QueryRow, judgeQueries, readQueries, routeEvidenceOf, updateQueries } from "./queries";
 import { recordEvidence } from "./routes";
+import { eachStretch } from "./stretches";
 import { type TableRow, lockTables, withDefaults } from "./tables";
 import { countQueries } from "./totals";
 import { jsonRows } from "./json-rows";
@@ -31,13 +32,17 @@ async function lockWithDependents(tx: Transaction, tableId: string): Promise<Mar
 
 /** Where this step ends: just after the last row that fits, or at the end of the span. */
 async function stepEnd(tx: Transaction, tableIds: string[], from: number, until: number): Promise<number> {
+  const queryEnds = await eachStretch(
+    tx,
+    tableIds,
+    VERDICTS,
+    (isInStretch) => Prisma.sql`
+    SELECT time_ms FROM routing_queries WHERE ${isInStretch} AND time_ms >= ${from} AND time_ms < ${until}
+    ORDER BY time_ms OFFSET ${STEP_ROWS} LIMIT 1`,
+  );
   const [{ end }] = await tx.$queryRaw<[{ end: number | null }]>`
     SELECT min(time_ms)::float8 + 1 AS "end" FROM (
-      SELECT q.time_ms FROM unnest(${tableIds}::uuid[]) AS t (id) CROSS JOIN unnest(${VERDICTS}::text[]) AS v (verdict)
-      CROSS JOIN LATERAL (
-        SELECT time_ms FROM routing_queries WHERE table_id = t.id AND verdict = v.verdict AND time_ms >= ${from} AND time_ms < ${until}
-        ORDER BY time_ms OFFSET ${STEP_ROWS} LIMIT 1
-      ) q
+      SELECT time_ms FROM ${queryEnds} q
       UNION ALL
       SELECT p.time_ms FROM routing_routes r CROSS JOIN LATERAL (
         SELECT time_ms FROM routing_probes

@@ -3,7 +3,7 @@ import { Prisma, db } from "@/lib/db/client";
 import { type Transaction, transact } from "@/lib/db/transaction";
 import { backsIncident } from "@/lib/incidents/evidence";
 import { VERDICTS } from "../rules/verdict";
-import { NEWEST } from "./history";
+import { eachStretch } from "./stretches";
 import { lockTable } from "./tables";
 
 const STEP_ROWS = 2000;
@@ -18,18 +18,42 @@ const IS_UNNEEDED = Prisma.sql`NOT ${backsIncident(Prisma.sql`t.subject_id`)}`;
 /** An incident that stays open on a busy table must not keep its queries without limit. */
 const INCIDENT_QUERIES = 10_000;
 
-const BEFORE_INCIDENT_EVIDENCE = Prisma.sql`time_ms < CASE WHEN ${IS_UNNEEDED} THEN ${NEWEST}::bigint ELSE (
-  SELECT time_ms FROM routing_queries WHERE table_id = t.subject_id AND verdict = v.verdict
-  ORDER BY time_ms DESC OFFSET ${INCIDENT_QUERIES} LIMIT 1) END`;
+async function tablesWhere(condition: Prisma.Sql): Promise<string[]> {
+  const tables = await db().$queryRaw<
+    { id: string }[]
+  >`SELECT subject_id AS id FROM routing_tables t WHERE ${condition}`;
+  return tables.map(({ id }) => id);
+}
 
-function pruneQueries(verdicts: readonly string[], cutoff: Date, condition: Prisma.Sql): Promise<number> {
+async function deleteQueries(tableIds: string[], verdicts: readonly string[], condition: Prisma.Sql): Promise<number> {
+  const due = await eachStretch(
+    db(),
+    tableIds,
+    verdicts,
+    (isInStretch) =>
+      Prisma.sql`SELECT subject_id, request_id FROM routing_queries WHERE ${isInStretch} AND ${condition} LIMIT ${STEP_ROWS}`,
+  );
   return db().$executeRaw`
-    DELETE FROM routing_queries WHERE (subject_id, request_id) IN (
-      SELECT q.* FROM routing_tables t CROSS JOIN unnest(${verdicts}::text[]) AS v (verdict) CROSS JOIN LATERAL (
-        SELECT subject_id, request_id FROM routing_queries
-        WHERE table_id = t.subject_id AND verdict = v.verdict AND ${olderThan(cutoff)} AND ${condition}
-        LIMIT ${STEP_ROWS}
-      ) q LIMIT ${STEP_ROWS})`;
+    DELETE FROM routing_queries WHERE (subject_id, request_id) IN (SELECT * FROM ${due} due LIMIT ${STEP_ROWS})`;
+}
+
+async function trimIncidentQueries(cutoff: Date): Promise<number> {
+  for (const tableId of await tablesWhere(Prisma.sql`NOT ${IS_UNNEEDED}`)) {
+    for (const verdict of VERDICTS) {
+      const where = { tableId, verdict };
+      const last = await db().routingQuery.findFirst({
+        where,
+        orderBy: { timeMs: "desc" },
+        skip: INCIDENT_QUERIES,
+        select: { timeMs: true },
+      });
+      const deleted =
+        last &&
+        (await deleteQueries([tableId], [verdict], Prisma.sql`time_ms < ${last.timeMs} AND ${olderThan(cutoff)}`));
+      if (deleted) return deleted;
+    }
+  }
+  return 0;
 }
 
 function pruneProbes({ bulk, records }: Cutoffs): Promise<number> {
@@ -116,8 +140,9 @@ async function pruneRemains({ records, charts }: Cutoffs): Promise<number> {
 /** Healthy queries and probes go first. The others, and the snapshots to replay them by, last as long as records do. */
 export async function pruneRouting(cutoffs: Cutoffs): Promise<number> {
   return (
-    (await pruneQueries(["ok"], cutoffs.bulk, Prisma.sql`true`)) ||
-    (await pruneQueries(VERDICTS, cutoffs.records, BEFORE_INCIDENT_EVIDENCE)) ||
+    (await deleteQueries(await tablesWhere(Prisma.sql`true`), ["ok"], olderThan(cutoffs.bulk))) ||
+    (await deleteQueries(await tablesWhere(IS_UNNEEDED), VERDICTS, olderThan(cutoffs.records))) ||
+    (await trimIncidentQueries(cutoffs.records)) ||
     (await pruneProbes(cutoffs)) ||
     (await pruneSnapshots(cutoffs.records)) ||
     (await pruneRemains(cutoffs))

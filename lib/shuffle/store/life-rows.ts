@@ -1,24 +1,25 @@
 import type { Transaction } from "@/lib/db/transaction";
 import { Block } from "../rules/block";
 import type { Life } from "../rules/life";
-import { concatenate, sql, type Sql, table } from "./sql";
+import { concatenate, lookUp, sql, type Sql, table } from "./sql";
 
 // Reads and writes the blocks and partition details of lives.
 
 export type StoredLife = { subjectId: string; life: Life };
 type Part = StoredLife & { id: number };
 
-const KEY = {
-  "subject_id uuid": ({ subjectId }: Part) => subjectId,
-  "life int": ({ life }: Part) => life.state.since,
-  "id int": ({ id }: Part) => id,
-};
+const WITHIN_SHUFFLE = { "life int": ({ life }: Part) => life.state.since, "id int": ({ id }: Part) => id };
+const KEY = { "subject_id uuid": ({ subjectId }: Part) => subjectId, ...WITHIN_SHUFFLE };
 
 export async function loadBlocks(tx: Transaction, wanted: Part[]): Promise<void> {
-  if (wanted.length === 0) return;
-  const rows = await tx.$queryRaw<{ question: number; data: Uint8Array }[]>`
-    SELECT question, b.data FROM ${table("q", wanted, { ...KEY, "question int": (_, index) => index })},
-      LATERAL (SELECT data FROM shuffle_blocks WHERE subject_id = q.subject_id AND life = q.life AND block = q.id OFFSET 0) b`;
+  const rows = await lookUp<Part, { data: Uint8Array }>(
+    tx,
+    wanted,
+    WITHIN_SHUFFLE,
+    (questions) => sql`
+    SELECT question, b.data FROM ${questions},
+      LATERAL (SELECT data FROM shuffle_blocks WHERE subject_id = q.subject_id AND life = q.life AND block = q.id OFFSET 0) b`,
+  );
   const stored = new Map(rows.map(({ question, data }) => [question, data]));
   wanted.forEach(({ life, id }, index) => life.blocks.set(id, new Block(stored.get(index))));
 }
@@ -30,11 +31,15 @@ export async function loadAllBlocks(tx: Transaction, { subjectId, life }: Stored
 }
 
 export async function loadDetails(tx: Transaction, wanted: Part[]): Promise<void> {
-  if (wanted.length === 0) return;
-  const rows = await tx.$queryRaw<{ question: number; detail: string }[]>`
-    SELECT question, p.detail FROM ${table("q", wanted, { ...KEY, "question int": (_, index) => index })}, LATERAL (
+  const rows = await lookUp<Part, { detail: string }>(
+    tx,
+    wanted,
+    WITHIN_SHUFFLE,
+    (questions) => sql`
+    SELECT question, p.detail FROM ${questions}, LATERAL (
       SELECT detail FROM shuffle_partitions WHERE subject_id = q.subject_id AND life = q.life AND partition_id = q.id OFFSET 0
-    ) p`;
+    ) p`,
+  );
   for (const { question, detail } of rows) wanted[question].life.details.set(wanted[question].id, JSON.parse(detail));
 }
 

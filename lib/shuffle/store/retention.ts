@@ -39,10 +39,12 @@ async function claim(tx: Transaction, condition: Sql): Promise<string[]> {
   return rows.map(({ id }) => id);
 }
 
-function someRecords(ids: string[], condition: Sql): Sql {
-  return sql`subject_id = ANY(${ids}::uuid[]) AND (subject_id, position) IN (
-    SELECT subject_id, position FROM shuffle_records WHERE subject_id = ANY(${ids}::uuid[]) AND ${condition} LIMIT ${ROWS_AT_ONCE}
-  )`;
+/** A condition for the first rows that meet `condition`. It is a range of keys, since a join may be planned badly. */
+async function someRecords(tx: Transaction, ids: string[], condition: Sql): Promise<Sql> {
+  const all = sql`subject_id = ANY(${ids}::uuid[]) AND ${condition}`;
+  const [next] = await tx.$queryRaw<{ id: string; position: number }[]>`
+    SELECT subject_id AS id, position FROM shuffle_records WHERE ${all} ORDER BY 1, 2 OFFSET ${ROWS_AT_ONCE} LIMIT 1`;
+  return next ? sql`${all} AND (subject_id, position) < (${next.id}::uuid, ${next.position}::int)` : all;
 }
 
 /** Removes the mappers' arrays, which are nearly all of a shuffle's size. */
@@ -51,7 +53,7 @@ function thinShuffles(condition: Sql): Promise<number> {
     const ids = await claim(tx, condition);
     if (ids.length === 0) return 0;
     const thinned = await tx.$executeRaw`
-      UPDATE shuffle_records SET cells = NULL WHERE ${someRecords(ids, sql`kind = ${MAPPER} AND cells IS NOT NULL`)}`;
+      UPDATE shuffle_records SET cells = NULL WHERE ${await someRecords(tx, ids, sql`kind = ${MAPPER} AND cells IS NOT NULL`)}`;
     if (thinned < ROWS_AT_ONCE)
       await tx.shuffle.updateMany({ where: { subjectId: { in: ids } }, data: { evidence: "thin" } });
     return thinned || ids.length;
@@ -62,7 +64,7 @@ function deleteShuffles(condition: Sql): Promise<number> {
   return transact(async (tx) => {
     const ids = await claim(tx, condition);
     if (ids.length === 0) return 0;
-    const deleted = await tx.$executeRaw`DELETE FROM shuffle_records WHERE ${someRecords(ids, sql`true`)}`;
+    const deleted = await tx.$executeRaw`DELETE FROM shuffle_records WHERE ${await someRecords(tx, ids, sql`true`)}`;
     if (deleted === ROWS_AT_ONCE) return deleted;
     const where = { subjectId: { in: ids } };
     await tx.shuffleBlock.deleteMany({ where });

@@ -1,6 +1,8 @@
 import { Prisma } from "@/lib/db/client";
+import { isDistributed } from "@/lib/db/distributed";
 import { subjectId } from "@/lib/db/subject-id";
 import type { Transaction } from "@/lib/db/transaction";
+import { groupBy } from "../rules/group";
 import type { ShuffleKey } from "../rules/shuffle";
 
 export type Sql = Prisma.Sql;
@@ -33,7 +35,37 @@ export function table<Row>(
   return sql`unnest(${Prisma.join(arrays)}) AS ${Prisma.raw(`${alias}(${declared.map(([name]) => name).join(", ")})`)}`;
 }
 
-/** The same for rows that hold users' text. */
+/**
+ * Runs a statement on a table `q` of questions, which has their `subject_id` and their place in the list as `question`.
+ * Citus takes any SQL only where the subject is a constant, so there each shuffle has a statement of its own.
+ */
+export async function lookUp<Question extends { subjectId: string }, Answer = unknown>(
+  tx: Transaction,
+  questions: Question[],
+  columns: Record<string, (question: Question) => Plain>,
+  statement: (questions: Sql) => Sql,
+): Promise<(Answer & { question: number })[]> {
+  type Answers = (Answer & { question: number })[];
+  if (questions.length === 0) return [];
+  const numbered = { ...columns, "question int": (_: Question, index: number) => index };
+  if (!(await isDistributed(tx))) {
+    const all = table("q", questions, { ...numbered, "subject_id uuid": ({ subjectId }) => subjectId });
+    return tx.$queryRaw<Answers>(statement(all));
+  }
+  const answers: Answers[] = [];
+  for (const [id, places] of groupBy([...questions.keys()], (place) => questions[place].subjectId)) {
+    const own = table(
+      "own",
+      places.map((place) => questions[place]),
+      numbered,
+    );
+    const rows = await tx.$queryRaw<Answers>(statement(sql`(SELECT ${id}::uuid AS subject_id, * FROM ${own}) q`));
+    answers.push(rows.map((row) => ({ ...row, question: places[row.question] })));
+  }
+  return answers.flat();
+}
+
+/** Like `table`, for rows that hold users' text. */
 export function textTable(alias: string, rows: object[], columns: string): Sql {
   return sql`json_to_recordset(${JSON.stringify(rows)}::json) AS ${Prisma.raw(`${alias}(${columns})`)}`;
 }
