@@ -3,8 +3,11 @@ import type { Cutoffs, Feature, Job } from "@/lib/area";
 import { settings } from "@/lib/settings";
 
 const DAY_MS = 86_400_000;
-/** Each feature gets this long in a run, so that one backlog cannot starve the others. */
-const TURN_MS = 10_000;
+const SWEEP_EVERY_MS = 60_000;
+/** A run ends after this long, so that a shutdown need not wait for a backlog. The next run goes on with it. */
+const RUN_MS = 3000;
+/** Between batches, the database is left to ingest. */
+const PAUSE_MS = 20;
 
 export function cutoffsAt(now: number): Cutoffs {
   const { bulk, records, charts } = settings().keepDays;
@@ -12,16 +15,27 @@ export function cutoffsAt(now: number): Cutoffs {
   return { bulk: before(bulk), records: before(records), charts: before(charts) };
 }
 
-export async function pruneAll(features: Feature[], cutoffs: Cutoffs): Promise<void> {
-  for (const feature of features) {
-    const deadline = Date.now() + TURN_MS;
-    // The pause between batches leaves the database to ingest.
-    while (Date.now() < deadline && (await feature.prune?.(cutoffs))) await sleep(20);
+/** Takes a batch from each feature in turn, so that one backlog cannot starve the others. Done features leave `queue`. */
+export async function pruneInTurn(queue: Feature[], cutoffs: Cutoffs, deadline = Infinity): Promise<void> {
+  while (queue.length > 0 && Date.now() < deadline) {
+    const feature = queue.shift()!;
+    if (!(await feature.prune?.(cutoffs))) continue;
+    queue.push(feature);
+    await sleep(PAUSE_MS);
   }
 }
 
-export const retentionJob = (features: Feature[]): Job => ({
-  name: "retention",
-  everyMs: 60_000,
-  run: () => pruneAll(features, cutoffsAt(Date.now())),
-});
+/** A feature whose batch fails waits for the next sweep, and the others go on. */
+export function retentionJob(features: Feature[]): Job {
+  let queue: Feature[] = [];
+  let sweptAt = Date.now();
+  return {
+    name: "retention",
+    everyMs: 500,
+    run(): Promise<void> {
+      const now = Date.now();
+      if (now >= sweptAt + SWEEP_EVERY_MS) [queue, sweptAt] = [[...features], now];
+      return pruneInTurn(queue, cutoffsAt(now), now + RUN_MS);
+    },
+  };
+}

@@ -1,9 +1,12 @@
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packageRoot } from "@/lib/package-root";
+import { createClient, type Client } from "./client";
 
 export type Environment = Record<string, string>;
 
@@ -54,3 +57,12 @@ export async function serve(env: Environment, bin = BIN) {
 }
 
 export type Product = Awaited<ReturnType<typeof serve>>;
+
+/** Runs `task` against a server that lives as long as it does, and must log nothing. */
+export async function withServer<Result>(env: Environment, task: (api: Client) => Promise<Result>) {
+  const token = randomUUID();
+  const server = await serve({ ...env, SHUFFLEWATCH_ADMIN_TOKEN: token });
+  const result = await task(createClient(server.url, token)).finally(() => server.stop());
+  assert.equal(server.output.stderr, "");
+  return result;
+}

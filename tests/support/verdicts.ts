@@ -1,6 +1,6 @@
 import type { Client } from "./client";
 
-const pick = (items: any[], ...keys: string[]) => items.map((item) => keys.map((key) => item[key]));
+export const pick = (items: any[], ...keys: string[]) => items.map((item) => keys.map((key) => item[key]));
 
 /** What a server concluded about one round of the mixed workload, without the times at which it did. */
 export async function verdictsOf(api: Client, cluster: string) {
