@@ -2,9 +2,6 @@ import { z } from "zod";
 
 export const FORMAT = "shufflewatch-export";
 
-/** Rows travel in groups of about this many characters. */
-export const GROUP_SIZE = 4_000_000;
-
 /**
  * An export is gzipped NDJSON: a header, groups of rows, and a trailer. A row is Postgres's own text for it, which is
  * exact for every type. The header's migrations say which columns the rows have.

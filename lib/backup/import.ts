@@ -1,8 +1,8 @@
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import type { ClientBase, Pool } from "pg";
+import type { ClientBase, DatabaseError, Pool } from "pg";
 import split from "split2";
-import type { z } from "zod";
+import { z } from "zod";
 import { appliedMigrations, migrate, refuseUnknownMigrations } from "@/lib/db/migrate";
 import { inRawTransaction } from "@/lib/db/open";
 import { UserError } from "@/lib/user-error";
@@ -12,6 +12,11 @@ import { tablesInOrder } from "./tables";
 const notAnExport = (why: string): UserError =>
   new UserError(`The file is not a whole shufflewatch export (${why}). Nothing was imported.`);
 
+/** Postgres's own message would quote the row, which may hold a channel's secret. */
+function refuseRow(error: DatabaseError): never {
+  throw /^2[23]/.test(error.code ?? "") ? notAnExport("a row is damaged") : error;
+}
+
 type Reader = <Value>(schema: z.ZodType<Value>) => Promise<Value>;
 
 function lineReader(input: Readable): Reader {
@@ -19,7 +24,7 @@ function lineReader(input: Readable): Reader {
   return async (schema) => {
     const { value } = await lines.next().catch((error: Error) => Promise.reject(notAnExport(error.message)));
     try {
-      return schema.parse(JSON.parse(value));
+      return schema.parse(value && JSON.parse(value));
     } catch {
       throw notAnExport(value === undefined ? "it ends early" : "a line is not in that format");
     }
@@ -60,10 +65,12 @@ export function importAll(pool: Pool, input: Readable): Promise<number> {
     for (; "table" in next; next = await read(line)) {
       const { table, rows } = next;
       if (!tables.includes(table)) throw notAnExport(`there is no table ${table}`);
-      await client.query(`INSERT INTO ${table} SELECT * FROM unnest($1::text[]::${table}[])`, [rows]);
+      await client.query(`INSERT INTO ${table} SELECT * FROM unnest($1::text[]::${table}[])`, [rows]).catch(refuseRow);
       imported += rows.length;
     }
     if (imported !== next.totalRows) throw notAnExport(`it holds ${imported} of ${next.totalRows} rows`);
+    // The checksum of the whole file is at its very end.
+    await read(z.undefined());
     await advanceSequences(client);
     await migrate(client);
     return imported;

@@ -1,4 +1,5 @@
-import { open, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { open, rename, rm } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { Command } from "commander";
 import { UserError } from "@/lib/user-error";
@@ -7,11 +8,12 @@ export const exportCommand = new Command("export")
   .description("write everything that is stored to a new file")
   .argument("<file>", "the file to create, or - for standard output")
   .action(async (file: string) => {
-    const [{ openDatabase }, { exportAll }] = await Promise.all([
-      import("@/lib/db/open"),
+    const [{ reachUsedDatabase }, { exportAll }] = await Promise.all([
+      import("@/lib/db/used"),
       import("@/lib/backup/export"),
     ]);
-    const database = await openDatabase();
+    // Not migrated: a backup taken before an upgrade must suit the release that wrote the data.
+    const database = await reachUsedDatabase();
     try {
       const write = (output: Writable): Promise<number> => exportAll(database.pool, output);
       const rows = await (file === "-" ? write(process.stdout) : writeNewFile(file, write));
@@ -21,15 +23,17 @@ export const exportCommand = new Command("export")
     }
   });
 
-/** Never replaces an earlier backup, nor leaves half a new one. Only its owner may read it: it holds channel secrets. */
+/** Never replaces an earlier backup, and has its name only once it is whole. It holds channel secrets, so it is private. */
 async function writeNewFile(file: string, write: (output: Writable) => Promise<number>): Promise<number> {
-  const handle = await open(file, "wx", 0o600).catch((error: Error) => {
-    throw new UserError(`Cannot create the export: ${error.message}.`);
-  });
+  if (existsSync(file)) throw new UserError(`${file} exists. Name a new file.`);
+  const partial = `${file}.${process.pid}.partial`;
   try {
-    return await write(handle.createWriteStream({ flush: true }));
+    const rows = await write((await open(partial, "wx", 0o600)).createWriteStream({ flush: true }));
+    await rename(partial, file);
+    return rows;
   } catch (error) {
-    await rm(file);
-    throw error;
+    await rm(partial, { force: true });
+    const { syscall, message } = error as NodeJS.ErrnoException;
+    throw syscall ? new UserError(`Cannot write the export: ${message}.`) : error;
   }
 }

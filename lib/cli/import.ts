@@ -1,5 +1,7 @@
-import { createReadStream } from "node:fs";
+import { open } from "node:fs/promises";
+import type { Readable } from "node:stream";
 import { Command } from "commander";
+import { UserError } from "@/lib/user-error";
 
 export const importCommand = new Command("import")
   .description("load an export into an empty database")
@@ -9,11 +11,19 @@ export const importCommand = new Command("import")
       import("@/lib/db/open"),
       import("@/lib/backup/import"),
     ]);
+    const input = file === "-" ? process.stdin : await openFile(file);
     const database = await reachDatabase();
     try {
-      const rows = await importAll(database.pool, file === "-" ? process.stdin : createReadStream(file));
+      const rows = await importAll(database.pool, input);
       console.error(`Imported ${rows.toLocaleString("en")} rows into ${database.description}.`);
     } finally {
       await database.close();
     }
   });
+
+async function openFile(file: string): Promise<Readable> {
+  const handle = await open(file).catch((error: Error) => {
+    throw new UserError(`Cannot read the export: ${error.message}.`);
+  });
+  return handle.createReadStream();
+}

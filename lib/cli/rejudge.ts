@@ -3,8 +3,12 @@ import { Command } from "commander";
 export const rejudgeCommand = new Command("rejudge")
   .description("derive every verdict again from the stored evidence")
   .action(async () => {
-    const [{ openDatabase }, { areas }] = await Promise.all([import("@/lib/db/open"), import("@/lib/areas")]);
-    const database = await openDatabase();
+    const [{ openDatabase }, { reachUsedDatabase }, { areas }] = await Promise.all([
+      import("@/lib/db/open"),
+      import("@/lib/db/used"),
+      import("@/lib/areas"),
+    ]);
+    const database = await openDatabase(reachUsedDatabase);
     try {
       for (const area of areas) {
         if (area.rejudge) console.log(`${area.name}: judged ${(await area.rejudge()).toLocaleString("en")} again`);

@@ -37,8 +37,10 @@ async function lockFolder(folder: string): Promise<() => Promise<void>> {
   }
 }
 
+export const embeddedFolder = (): string => join(settings().dataDir, "database");
+
 async function reachEmbedded(): Promise<Database> {
-  const folder = join(settings().dataDir, "database");
+  const folder = embeddedFolder();
   const unlock = await lockFolder(folder);
   const embedded = embeddedDatabase(folder);
   const pool = createPool(embedded.poolConfig);
@@ -92,8 +94,8 @@ export async function inRawTransaction<Result>(
 }
 
 /** Reaches the configured database, migrates it, and puts it behind `db()`. */
-export async function openDatabase(): Promise<Database> {
-  const database = await reachDatabase();
+export async function openDatabase(reach = reachDatabase): Promise<Database> {
+  const database = await reach();
   try {
     await inRawTransaction(database.pool, migrate);
   } catch (error) {
