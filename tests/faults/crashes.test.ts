@@ -1,11 +1,11 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, mkdtempSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, type TestContext } from "vitest";
 import { createClient } from "../support/client";
 import { startPostgres } from "../support/postgres";
 import { freePort, serve } from "../support/product";
@@ -39,14 +39,13 @@ async function deploy(kind: string, parent = tmpdir()) {
   return { url: server.url, postgres, restart, load: startLoad(server.url) };
 }
 
-function smallDisk() {
+/** Mounting takes root, and a container may forbid it even so. */
+function smallDisk(context: TestContext) {
   const folder = mkdtempSync(join(tmpdir(), "shufflewatch-disk-"));
-  execFileSync("mount", ["-t", "tmpfs", "-o", "size=300m", "tmpfs", folder]);
-  chmodSync(folder, 0o777);
-  onTestFinished(() => {
-    execFileSync("umount", [folder]);
-    rmdirSync(folder);
-  });
+  onTestFinished(() => rmdirSync(folder));
+  const { status, stderr } = spawnSync("mount", ["-t", "tmpfs", "-o", "size=300m,mode=777", "tmpfs", folder]);
+  context.skip(status !== 0, `cannot mount a small file system: ${stderr}`);
+  onTestFinished(() => void execFileSync("umount", ["--lazy", folder]));
   return folder;
 }
 
@@ -78,9 +77,8 @@ describe.each(["the embedded database", "Postgres"])("on %s", (kind) => {
     await load.verify(`SIGTERM and cut bodies on ${kind}`);
   });
 
-  // Only root can mount a small file system.
-  test.runIf(process.getuid?.() === 0)("it recovers from a full disk once there is room", async () => {
-    const disk = smallDisk();
+  test("it recovers from a full disk once there is room", async (context) => {
+    const disk = smallDisk(context);
     const { load, postgres } = await deploy(kind, disk);
     await load.flowing();
     const ballast = join(disk, "ballast");
@@ -100,5 +98,6 @@ test("it recovers by itself each time Postgres is killed", async () => {
     await load.flowing().then(aMoment);
     await postgres!.crash();
   }
+  await load.flowing();
   await load.verify(`${crashes} kills of Postgres`);
 });
