@@ -3,6 +3,10 @@ import type { Benchmark, Row } from "./measure";
 
 const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   // One line for each file.
+  mappers: () => import("./mappers"),
+  readers: () => import("./readers"),
+  "shuffle-growth": () => import("./shuffle-growth"),
+  "large-shuffle": () => import("./large-shuffle"),
   "collect-logs": () => import("./collect-logs"),
   "pinot-queries": () => import("./pinot-queries"),
   "pinot-snapshots": () => import("./pinot-snapshots"),
