@@ -3,15 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 
-/** The fewest records that open a critical incident: a reader gets half of what one mapper wrote. */
-export function damagedShuffle(appId: string) {
-  const shuffle = { appId, shuffleId: 0 };
-  const written = { numMappers: 1, numPartitions: 1, crc32PerPartition: [7], bytesWrittenPerPartition: [100] };
-  return [
-    { type: "shuffle.mapper", ...shuffle, mapId: 0, attemptId: 0, ...written },
-    { type: "shuffle.reader", ...shuffle, partitionId: 0, crc32: 9, bytesWritten: 50 },
-  ];
-}
+export { damagedShuffle } from "../../tests/incidents/signals";
 
 /** A webhook receiver on loopback. Change `answer` to make it fail. */
 export async function startReceiver() {

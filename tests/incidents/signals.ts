@@ -18,3 +18,13 @@ export function firing(fields = {}) {
 }
 
 export const cleared = (fields = {}) => firing({ state: "cleared", ...fields });
+
+/** The fewest records that open a critical incident: a reader gets half of what one mapper wrote. */
+export function damagedShuffle(appId) {
+  const shuffle = { appId, shuffleId: 0 };
+  const written = { numMappers: 1, numPartitions: 1, crc32PerPartition: [7], bytesWrittenPerPartition: [100] };
+  return [
+    { type: "shuffle.mapper", ...shuffle, mapId: 0, attemptId: 0, ...written },
+    { type: "shuffle.reader", ...shuffle, partitionId: 0, crc32: 9, bytesWritten: 50 },
+  ];
+}

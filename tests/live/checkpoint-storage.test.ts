@@ -11,11 +11,13 @@ import { openStorage } from "@/lib/collect/checkpoints/open-storage";
 import { Watch } from "@/lib/collect/checkpoints/watch";
 
 import { filesOf, judgeScans, planOf, v1 } from "../migration/checkpoints";
+import { freePort } from "../support/product";
 import { cachedFolder } from "./support/cache";
 import { mavenClasspath } from "./support/maven";
 import { run, start, waitFor } from "./support/processes";
 
 const HOST = "127.0.0.1";
+const PORTS = await Promise.all(Array.from({ length: 8 }, freePort));
 const CHECKPOINTS = {
   "team a/upgraded": filesOf("constructed/upgrade-named-then-running"),
   "team a/partial": filesOf("constructed/upgrade-source-dir-partial"),
@@ -53,7 +55,7 @@ async function expectSameVerdicts(storage) {
 }
 
 describe("S3, on SeaweedFS", () => {
-  const s3Endpoint = `http://${HOST}:41426`;
+  const s3Endpoint = `http://${HOST}:${PORTS[6]}`;
   const credentials = { accessKeyId: "live-test", secretAccessKey: "live-test-secret" };
   let weed;
 
@@ -72,8 +74,8 @@ describe("S3, on SeaweedFS", () => {
     };
     writeFileSync(join(folder, "s3.json"), JSON.stringify({ identities: [identity] }));
     const ports = ["master", "volume", "filer", "s3"].flatMap((part, at) => [
-      `-${part}.port=${41420 + 2 * at}`,
-      `-${part}.port.grpc=${41421 + 2 * at}`,
+      `-${part}.port=${PORTS[2 * at]}`,
+      `-${part}.port.grpc=${PORTS[2 * at + 1]}`,
     ]);
     const flags = [
       `-ip=${HOST}`,
@@ -119,7 +121,7 @@ describe("S3, on SeaweedFS", () => {
 });
 
 describe("WebHDFS, on Hadoop", () => {
-  const webhdfsUrl = `http://${HOST}:41431`;
+  const webhdfsUrl = `http://${HOST}:${PORTS[1]}`;
   const nodes = [];
 
   beforeAll(async () => {
@@ -131,15 +133,15 @@ describe("WebHDFS, on Hadoop", () => {
     );
     const settings = {
       "hadoop.tmp.dir": join(folder, "hadoop"),
-      "fs.defaultFS": `hdfs://${HOST}:41430`,
+      "fs.defaultFS": `hdfs://${HOST}:${PORTS[0]}`,
       "dfs.replication": 1,
       "dfs.permissions.enabled": false,
-      "dfs.namenode.http-address": `${HOST}:41431`,
+      "dfs.namenode.http-address": `${HOST}:${PORTS[1]}`,
       "dfs.datanode.hostname": HOST,
-      "dfs.datanode.address": `${HOST}:41432`,
-      "dfs.datanode.http.address": `${HOST}:41433`,
-      "dfs.datanode.ipc.address": `${HOST}:41434`,
-      "dfs.datanode.http.internal-proxy.port": 41435,
+      "dfs.datanode.address": `${HOST}:${PORTS[2]}`,
+      "dfs.datanode.http.address": `${HOST}:${PORTS[3]}`,
+      "dfs.datanode.ipc.address": `${HOST}:${PORTS[4]}`,
+      "dfs.datanode.http.internal-proxy.port": PORTS[5],
     };
     const properties = Object.entries(settings).map(
       ([name, value]) => `<property><name>${name}</name><value>${value}</value></property>`,
