@@ -56,13 +56,15 @@ export function LogUpload(): ReactNode {
 }
 
 function Outcome({ result }: { result: Result }): ReactNode {
-  const { cluster, failures, rejected, shuffleReads, queries, summary } = result;
+  const { cluster, range, failures, rejected, shuffleReads, queries, summary } = result;
   const [headline, ...details] = summary;
   const unremarkable = shuffleReads + queries === 0 ? "unknown" : "info";
   const links = (
     <>
-      {shuffleReads > 0 && <ButtonLink href={withParams("/shuffles", { cluster })}>See shuffles</ButtonLink>}
-      {queries > 0 && <ButtonLink href={withParams("/routing", { cluster })}>See routing</ButtonLink>}
+      {shuffleReads > 0 && <ButtonLink href={withParams("/shuffles", { cluster, ...range })}>See shuffles</ButtonLink>}
+      {queries > 0 && (
+        <ButtonLink href={withParams("/routing", { cluster, tab: "queries", ...range })}>See queries</ButtonLink>
+      )}
     </>
   );
   return (

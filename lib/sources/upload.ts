@@ -1,12 +1,13 @@
 import type { ReadableStream } from "node:stream/web";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
+import { describeDelivery } from "@/lib/collect/common/wording";
 import { CHUNK_BYTES, logBytes } from "@/lib/collect/logs/log-bytes";
 import { Outbox } from "@/lib/collect/logs/outbox";
 import { Harvest } from "@/lib/collect/logs/parse/harvest";
 import { isTimeZone } from "@/lib/collect/logs/parse/log-clock";
 import { LogReader } from "@/lib/collect/logs/parse/log-reader";
-import { describeDelivery, summarise } from "@/lib/collect/logs/summary";
+import { summarise } from "@/lib/collect/logs/summary";
 import { MEBIBYTE } from "@/lib/http/body";
 import { endpoint } from "@/lib/http/endpoint";
 import { Problem } from "@/lib/http/problem";
@@ -17,6 +18,7 @@ import { noteRejections } from "./store/rejections";
 
 const MOST_BYTES = 1024 * MEBIBYTE;
 const MOST_AT_ONCE = 4;
+const RANGE_MARGIN_MS = 5 * 60_000;
 const DEFAULT_BROKER = "uploaded log";
 
 let uploadsInProgress = 0;
@@ -38,6 +40,8 @@ interface UploadResult {
   failures: number;
   shuffleReads: number;
   queries: number;
+  /** A time range that holds every record, or null if there were none. */
+  range: { from: Date; to: Date } | null;
   summary: string[];
 }
 
@@ -94,7 +98,9 @@ async function readUpload(
   const { failures, matches, skippedChecks, queries } = harvest.counts;
   const defaultBroker = broker === undefined ? DEFAULT_BROKER : undefined;
   const summary = [...summarise(harvest, { timeZone, defaultBroker }), ...describeDelivery(totals, cluster)];
-  return { cluster, ...totals, failures, shuffleReads: failures + matches + skippedChecks, queries, summary };
+  const { from, to } = harvest.span;
+  const range = from > to ? null : { from: new Date(from - RANGE_MARGIN_MS), to: new Date(to + RANGE_MARGIN_MS) };
+  return { cluster, range, ...totals, failures, shuffleReads: failures + matches + skippedChecks, queries, summary };
 }
 
 /** Zstandard is left to the command line: its decoder runs on the main thread, for as long as the file likes. */

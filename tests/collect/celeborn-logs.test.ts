@@ -156,6 +156,7 @@ test("the summary names each failure, and says plainly when there is nothing", (
   expect(summarise(read(celebornLog("spark-driver-abort.log")).harvest, { timeZone: "UTC" })).toEqual([
     "Found 1 failed shuffle read and 2 matching reads in 14 KiB.",
     "app-20270102164540-0000, shuffle 0, partition 0: other bytes were read than written.",
+    "The records go back to 2027-01-02. The dashboard opens on the last 24 hours.",
     "Times without a zone were read as UTC.",
   ]);
   expect(summarise(read("hello\n").harvest, { timeZone: "UTC" })).toEqual([

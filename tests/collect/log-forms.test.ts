@@ -49,6 +49,12 @@ describe.each(samples)("%s", (_, log) => {
   });
 });
 
+test("an event log reads the same once a tool has reordered its keys and padded its lines", () => {
+  const log = celebornLog("spark-eventlog-skew.jsonl");
+  const rewrite = (line) => `${JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(line)).reverse()))} `;
+  expect(read(eachLine(rewrite)(log)).records).toEqual(read(log).records);
+});
+
 test("no mangled log throws, and the log after it is still read", () => {
   const all = samples.map(([, log]) => log.replace(/^\tat .*\n/gm, "")).join("");
   const slice = fc.tuple(fc.nat(all.length), fc.nat(900)).map(([start, length]) => all.slice(start, start + length));

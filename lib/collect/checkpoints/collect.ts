@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 
 import type { Collector } from "@/lib/collect/common/collector";
+import { counted, describeDelivery } from "@/lib/collect/common/wording";
 import type { Mode } from "@/lib/migration/rules/scan";
 
 import { describeError, discover } from "./discover";
@@ -47,7 +48,7 @@ export async function collectCheckpoints(
       }
     }
     searchAt = Date.now() + (searchProblems.length > 0 ? intervalMs : Math.max(intervalMs, SEARCH_EVERY_MS));
-    if (watches.size > known) collector.note(`Found ${watches.size} checkpoint${watches.size === 1 ? "" : "s"}.`);
+    if (watches.size > known) collector.note(`Found ${counted(watches.size, "checkpoint")}.`);
   }
 
   async function scan(watch: Watch): Promise<void> {
@@ -88,4 +89,6 @@ export async function collectCheckpoints(
   await delivery;
   if (deliveryFailure) throw deliveryFailure;
   await deliver();
+  const { totals, options } = collector;
+  if (!options.dryRun) for (const line of describeDelivery(totals, options.cluster)) collector.note(line);
 }

@@ -2,6 +2,9 @@ import { GetObjectCommand, paginateListObjectsV2, S3Client, S3ServiceException }
 
 import { type Entry, joinPath, REQUEST_TIMEOUT_MS, type Storage } from "./storage";
 
+// The SDK is bundled, so its notice about the Node versions of later releases is nothing that a user can act on.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
+
 export interface S3Place {
   scheme: string;
   bucket: string;

@@ -1,6 +1,9 @@
+import { counted } from "@/lib/collect/common/wording";
 import type { Counts, Harvest } from "./parse/harvest";
 import { MAX_LINE_BYTES } from "./parse/log-reader";
 import type { LoggedRead } from "./parse/sightings";
+
+const DAY_MS = 86_400_000;
 
 const FAILURE_WORDS: Partial<Record<LoggedRead["reason"], string>> = {
   whole_mismatch: "other bytes were read than written",
@@ -42,25 +45,14 @@ export function summarise(harvest: Harvest, settings: SummarySettings): string[]
   ].filter((line) => typeof line === "string");
 }
 
-export function describeDelivery(
-  totals: Record<"accepted" | "duplicates" | "rejected", number>,
-  cluster: string,
-): string[] {
-  const parts = [
-    counted(totals.accepted, "new record"),
-    counted(totals.duplicates, "record that it already had", "records that it already had"),
-  ].filter((part) => part !== "");
-  return [
-    parts.length > 0 && `The server took ${parts.join(" and ")}, in the cluster "${cluster}".`,
-    totals.rejected > 0 && `The server rejected ${counted(totals.rejected, "record")}. The Sources page says why.`,
-  ].filter((line) => typeof line === "string");
-}
-
 const WHY_NOTHING =
   "That is not a pass. Celeborn's check is off by default, Spark logs matches at INFO on the driver only, Flink " +
   "never logs a match, and Pinot's QueryLogger writes at INFO.";
 
-function caveats({ counts, zoneAssumed }: Harvest, { timeZone, defaultBroker }: SummarySettings): (string | false)[] {
+function caveats(
+  { counts, zoneAssumed, span, now }: Harvest,
+  { timeZone, defaultBroker }: SummarySettings,
+): (string | false)[] {
   const ifAny = (key: keyof Counts, sentence: (count: string) => string): string | false =>
     counts[key] > 0 && sentence(counts[key].toLocaleString("en"));
   return [
@@ -82,6 +74,8 @@ function caveats({ counts, zoneAssumed }: Harvest, { timeZone, defaultBroker }: 
     ifAny("brokenQueries", (n) => `Query lines that are cut short or in an unknown format, left out: ${n}.`),
     ifAny("queriesWithoutTime", (n) => `Queries with no readable date, judged as if they ran just now: ${n}.`),
     ifAny("overlongLines", (n) => `Lines over ${describeSize(MAX_LINE_BYTES)}, read only up to there: ${n}.`),
+    span.from < now() - DAY_MS &&
+      `The records go back to ${new Date(span.from).toISOString().slice(0, 10)}. The dashboard opens on the last 24 hours.`,
     zoneAssumed && `Times without a zone were read as ${timeZone}.`,
     counts.queries > 0 && defaultBroker !== undefined && `No broker name was given, so "${defaultBroker}" is used.`,
   ];
@@ -91,10 +85,6 @@ function describeFailure({ appId, shuffleId, shuffleIdGuessed, partitionId, reas
   const shuffle = `shuffle ${shuffleId}${shuffleIdGuessed ? " (a guess: the log does not say)" : ""}`;
   const place = [appId, shuffle, ...(partitionId === undefined ? [] : [`partition ${partitionId}`])];
   return `${place.join(", ")}: ${FAILURE_WORDS[reason] ?? "Celeborn refused the reader's report"}.`;
-}
-
-function counted(count: number, one: string, many = `${one}s`): string {
-  return count === 0 ? "" : `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
 export function describeSize(bytes: number): string {

@@ -55,6 +55,8 @@ export class Harvest {
   };
   /** Whether any time lacked a zone. */
   zoneAssumed = false;
+  /** The earliest and latest times of the records taken so far. */
+  readonly span = { from: Infinity, to: -Infinity };
   private ready: LogRecord[] = [];
   /** Each with the time at which it began to wait. */
   private readonly waiting = new Map<Sighting, number>();
@@ -64,7 +66,7 @@ export class Harvest {
 
   constructor(
     readonly cluster: string,
-    private readonly now: () => number = Date.now,
+    readonly now: () => number = Date.now,
   ) {}
 
   /** The first few distinct failures. */
@@ -111,6 +113,10 @@ export class Harvest {
   takeRecords(): LogRecord[] {
     const records = this.ready;
     this.ready = [];
+    for (const { time = this.now() } of records) {
+      this.span.from = Math.min(this.span.from, time);
+      this.span.to = Math.max(this.span.to, time);
+    }
     return records;
   }
 

@@ -7,7 +7,7 @@ const MESSAGE_KEYS = ["msg", "message"];
 
 /** The object may follow a prefix, such as kubectl's timestamp. */
 export function parseJsonLine(line: string): JsonLine | null {
-  if (!line.endsWith("}")) return null;
+  if (!line.trimEnd().endsWith("}")) return null;
   const start = line.indexOf('{"');
   if (start < 0) return null;
   try {

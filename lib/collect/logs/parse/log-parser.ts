@@ -136,7 +136,7 @@ export class LogParser {
   }
 
   private describeEntry(line: string): Entry {
-    const json = line.includes('{"Event":') ? parseJsonLine(line) : null;
+    const json = line.includes('"Event":') ? parseJsonLine(line) : null;
     return { time: this.clock.readLine(line, line.length), ...((json && taskInEvent(json)) ?? taskInText(line)) };
   }
 

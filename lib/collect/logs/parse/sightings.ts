@@ -103,7 +103,7 @@ export function toRecord(sighting: Sighting, cluster: string, now: number): Logg
     host: sighting.host,
     worker: sighting.worker,
     engine: flink ? "flink" : "spark",
-    appName: app.name?.slice(0, 400),
+    appName: app.name?.trim().slice(0, 400) || undefined,
     appShuffleId: sighting.appShuffleId ?? shuffle.appShuffleId,
     jobId: shuffle.jobId,
     partitionType: flink ? "MAP" : "REDUCE",
