@@ -19,14 +19,14 @@ interface CategoryBarsProps {
   format?: (value: number) => string;
 }
 
-const ROW_HEIGHT = 32;
+const ROW_HEIGHT = 28;
 
 /** Horizontal bars. Each row is plain text, and a link if it has one, laid over the drawing. */
 export function CategoryBars({ label, categories, format = formatCount }: CategoryBarsProps): ReactNode {
   const bars = categories.map(({ value, tone }) => ({ value, fill: seriesColor(0, tone) }));
   return (
     <figure aria-label={label} className="relative">
-      <div aria-hidden className="pointer-events-none absolute inset-y-0 right-16 left-44">
+      <div aria-hidden className="pointer-events-none absolute inset-y-0 right-12 left-44">
         <BarChart
           responsive
           layout="vertical"

@@ -1,7 +1,7 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
+import { useRef, type MouseEvent, type ReactNode, type Ref } from "react";
 import {
   Bar,
   CartesianGrid,
@@ -10,6 +10,7 @@ import {
   ReferenceArea,
   ReferenceLine,
   Tooltip,
+  usePlotArea,
   XAxis,
   YAxis,
   type DotItemDotProps,
@@ -86,9 +87,14 @@ function lonePointDot(points: (number | null)[], color: string): (dot: DotItemDo
   };
 }
 
+function PlotArea({ ref }: { ref: Ref<SVGRectElement> }): ReactNode {
+  return <rect ref={ref} {...usePlotArea()} fill="none" />;
+}
+
 export function TimeSeriesChart(props: TimeSeriesChartProps): ReactNode {
   const { label, data, kind, unit, format, baseline, hrefOf, height = 200, empty } = props;
   const router = useRouter();
+  const plot = useRef<SVGRectElement>(null);
   const scoped = useScopedHref();
   const buckets = toBuckets(data);
   if (buckets.every(isSilent)) return empty ?? <EmptyState title="No reports in this time range" />;
@@ -102,15 +108,19 @@ export function TimeSeriesChart(props: TimeSeriesChartProps): ReactNode {
     return { name, label: given?.label ?? name, tone: given?.tone, color: seriesColor(index, given?.tone), dash };
   });
 
-  function openBucket(bucket: Bucket | undefined): void {
-    if (!hrefOf || !bucket) return;
+  // Recharts knows only which bucket was last hovered over, and a tap hovers over none.
+  function openBucket({ clientX, clientY }: MouseEvent): void {
+    const area = plot.current?.getBoundingClientRect();
+    if (!hrefOf || !area || clientY < area.top || clientY > area.bottom) return;
+    const bucket = buckets[Math.floor(((clientX - area.left) / area.width) * buckets.length)];
+    if (!bucket) return;
     const present = looks.filter((_, index) => bucket.values[index]);
     const series = present.length === 1 ? present[0].name : undefined;
     router.push(scoped(hrefOf({ from: bucket.start, to: bucket.start + data.stepMs, series })));
   }
 
   return (
-    <figure aria-label={label} className="space-y-2">
+    <figure aria-label={label} className="space-y-2" onClick={openBucket}>
       <figcaption className="flex justify-between gap-4 text-xs text-muted">
         <span>{unit}</span>
         <span className="shrink-0">
@@ -124,8 +134,8 @@ export function TimeSeriesChart(props: TimeSeriesChartProps): ReactNode {
         margin={{ top: 8, right: 4, bottom: 0, left: 0 }}
         barCategoryGap="12%"
         style={{ width: "100%", height, cursor: hrefOf && "pointer" }}
-        onClick={({ activeLabel }) => openBucket(buckets.find(({ start }) => start === activeLabel))}
       >
+        <PlotArea ref={plot} />
         <CartesianGrid vertical={false} stroke="var(--color-line)" />
         <XAxis
           {...AXIS}
