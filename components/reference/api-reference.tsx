@@ -40,14 +40,14 @@ function curlFor({ method, path, requestBody, security }: Call): string {
   return [
     `curl -X ${method} ${shellQuote(`${window.location.origin}/api/v1${path}`)}`,
     security.length > 0 && `-H "Authorization: Bearer $SHUFFLEWATCH_TOKEN"`,
-    requestBody && "-H 'Content-Type: application/json' --data-binary @body.json",
+    requestBody && `-H 'Content-Type: ${Object.keys(requestBody.content)[0]}' --data-binary @FILE`,
   ]
     .filter(Boolean)
     .join(" \\\n  ");
 }
 
 function CallDetails({ call }: { call: Call }): ReactNode {
-  const body = call.requestBody?.content["application/json"].schema;
+  const body = call.requestBody?.content["application/json"]?.schema;
   const forms = body ? alternativesOf(body) : [];
   const summary = (
     <>
@@ -69,16 +69,15 @@ function CallDetails({ call }: { call: Call }): ReactNode {
   );
 }
 
-function Calls({ paths }: OpenApiDocument): ReactNode {
+function Calls({ paths, tags: topics }: OpenApiDocument): ReactNode {
   const calls = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ ...operation, method: method.toUpperCase(), path })),
   );
-  const groups = [...new Set(calls.map(({ tags }) => tags[0]))].sort();
-  return groups.map((group) => (
-    <Card key={group} title={`/${group}`}>
+  return topics.map(({ name }) => (
+    <Card key={name} title={name}>
       <div className="-my-2.5 divide-y">
         {calls
-          .filter(({ tags }) => tags[0] === group)
+          .filter(({ tags }) => tags.includes(name))
           .map((call) => (
             <CallDetails key={call.operationId} call={call} />
           ))}

@@ -22,6 +22,7 @@ export interface OpenApiDocument {
   openapi: string;
   info: { title: string; version: string; description: string };
   servers: { url: string }[];
+  tags: { name: string }[];
   paths: Record<string, Record<string, Operation>>;
   /** Each record's schema is under its `type`. */
   components: { schemas: Record<string, JsonSchema>; securitySchemes: object };
@@ -31,6 +32,28 @@ const PROBLEM: JsonSchema = {
   type: "object",
   properties: { title: { type: "string" }, status: { type: "integer" }, detail: { type: "string" } },
 };
+
+/** Endpoints that read a file from the body themselves, with its media type. */
+const FILE_BODIES: Record<string, string | undefined> = {
+  "/logs": "application/octet-stream",
+  "/migrations/plans": "text/plain",
+};
+
+/** Calls are listed by topic, in this order. Any other first segment of a path comes under the last. */
+const TOPICS = {
+  Ingest: ["ingest", "logs"],
+  Incidents: ["incidents"],
+  Shuffles: ["shuffles"],
+  Routing: ["routing"],
+  Migrations: ["migrations"],
+  Sources: ["sources", "clusters"],
+  Channels: ["channels"],
+  Access: ["tokens", "session", "me"],
+  Server: [] as string[],
+};
+
+const topicOf = (path: string): string =>
+  Object.entries(TOPICS).find(([, segments]) => segments.includes(path.split("/")[1]))?.[0] ?? "Server";
 
 const reference = (name: string): JsonSchema => ({ $ref: `#/components/schemas/${name}` });
 
@@ -65,6 +88,8 @@ function contentOf({ path, body }: Endpoint): Content | undefined {
       "application/x-ndjson": { schema: record },
     };
   }
+  const fileType = FILE_BODIES[path];
+  if (fileType) return { [fileType]: { schema: { type: "string" } } };
   return body && { "application/json": { schema: inputSchema(body) } };
 }
 
@@ -74,7 +99,7 @@ function operationOf(endpoint: Endpoint): Operation {
   return {
     operationId: `${method} ${path}`.replace(/\W+/g, "_").replace(/_$/, "").toLowerCase(),
     summary,
-    tags: [path.split("/")[1]],
+    tags: [topicOf(path)],
     "x-scope": scope,
     security: scope === "open" ? [] : [{ token: [scope] }],
     parameters: [...parametersOf(params, "path"), ...parametersOf(query, "query")],
@@ -96,6 +121,7 @@ export function openApiDocument(endpoints: Endpoint[], records: RecordSchema[]):
     openapi: "3.1.0",
     info: { title: packageJson.name, version: packageJson.version, description: packageJson.description },
     servers: [{ url: API_ROOT }],
+    tags: Object.keys(TOPICS).map((name) => ({ name })),
     paths,
     components: {
       schemas: { ...recordSchemas, Record: { oneOf: Object.keys(recordSchemas).map(reference) }, Problem: PROBLEM },
