@@ -1,4 +1,4 @@
-import { expect, expectAccessible, PHONE, signIn, test } from "./support";
+import { expect, expectAccessible, PHONE, signIn, test, waitUntilLoaded } from "./support";
 import { damagedShuffle, startReceiver } from "./support/on-call";
 
 test.describe("on a phone, signed out", () => {
@@ -98,4 +98,11 @@ test("a viewer is offered no actions", async ({ page, api, cluster, ingest }) =>
   await expect(page.getByRole("button", { name: "Sign out onlooker" })).toBeVisible();
   await expect(page.getByRole("link", { name: "Evidence" })).toBeVisible();
   await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+
+  for (const path of ["/migrations", "/sources", "/settings"]) {
+    await page.goto(`${path}?cluster=${cluster}`);
+    await expect(page.getByRole("button", { name: "Sign out onlooker" })).toBeVisible();
+    await waitUntilLoaded(page);
+    await expect(page.getByRole("button", { name: /Declare|Import|Upload|Add/ }), path).toHaveCount(0);
+  }
 });

@@ -5,6 +5,8 @@ test("an incident appears by itself, one click from its evidence", async ({ page
   await ingest(damagedShuffle("orders"));
   await page.goto(`/?cluster=${cluster}`);
   const rows = page.getByRole("table", { name: "Needs attention" }).locator("tbody tr");
+  await expect(page.getByRole("link", { name: /^Shuffles 1 critical/ })).toBeVisible();
+  await expect(page.getByRole("link", { name: /^Routing Not watched/ })).toBeVisible();
   await rows.getByRole("button", { name: "Acknowledge" }).click();
   await expect(rows).toContainText("by admin");
   const firstRow = await rows.elementHandle();
@@ -22,10 +24,12 @@ test("silence is not shown as health", async ({ page, cluster, ingest }) => {
   await ingest([mapper]);
   await page.goto(`/?cluster=${cluster}`);
   await expect(page.getByText("No open incidents", { exact: true })).toBeVisible();
+  await expect(page.getByRole("link", { name: /^Shuffles None open/ })).toBeVisible();
 
   await page.clock.setFixedTime(Date.now() + 3.5 * 3_600_000);
   await page.reload();
   await expect(page.getByText("No open incidents, but nothing is reporting")).toBeVisible();
+  await expect(page.getByRole("link", { name: /^Shuffles Cannot tell/ })).toBeVisible();
   await expect(page.getByRole("table", { name: "Last reports" })).toContainText(/Silent for 3\sh/);
 });
 

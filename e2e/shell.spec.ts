@@ -31,7 +31,7 @@ test("a session that ends leads to sign-in, and signing out ends it", async ({ p
   await expect(page).toHaveURL("/incidents?state=any");
 
   await page.getByRole("button", { name: "Sign out" }).click();
-  await expect(page).toHaveURL("/sign-in");
+  await expect(page).toHaveURL(/\/sign-in/);
   expect((await page.request.get("/api/v1/me")).status()).toBe(401);
 });
 

@@ -21,7 +21,7 @@ test("shows each collector with its problems and rejected records, and retires a
 
   await page.goto(`/sources?cluster=${cluster}`);
   const rows = page.getByRole("table", { name: "Collectors" }).getByRole("row");
-  await expect(rows.filter({ hasText: "<b>noisy</b>" })).toContainText(/Has problems.*there is no such file/);
+  await expect(rows.filter({ hasText: "<b>noisy</b>" })).toContainText(/Impaired.*there is no such file/);
   await expect(rows.filter({ hasText: "app-1" })).toContainText("Signed off");
   await expect(page.getByRole("table", { name: "Rejected records" })).toContainText("time: is before the year 2000");
 

@@ -29,14 +29,19 @@ function StateNote({ incident }: { incident: Incident }): ReactNode {
 
 export const INCIDENT_COLUMNS: Column<Incident>[] = [
   {
-    header: "Incident",
+    header: "What is wrong, and what to do",
     cell: (incident) => (
       <span className="flex items-start gap-x-3 gap-y-1.5 max-md:flex-col">
         <span className="w-20 shrink-0">
           <SeverityBadge severity={incident.severity} />
         </span>
         <span className="min-w-0 wrap-anywhere">
-          {incident.title}
+          <span className="line-clamp-4">{incident.title}</span>
+          {incident.state !== "resolved" && (
+            <span className="mt-0.5 line-clamp-4 text-[0.8125rem] font-normal text-ink/85 md:line-clamp-2">
+              {incident.advice}
+            </span>
+          )}
           <CellNote>
             {AREA_NAMES[incident.area]} · {incident.cluster} · {plural(incident.reports, "report")}, the last{" "}
             <Ago value={incident.lastSeenAt} />
@@ -46,26 +51,22 @@ export const INCIDENT_COLUMNS: Column<Incident>[] = [
     ),
   },
   {
-    header: "State",
+    header: "State and actions",
     unlabelled: true,
     cell: (incident) => (
-      <div className="items-center gap-2 max-md:flex md:min-w-28">
-        <StateLabel state={incident.state} />
-        <CellNote>
-          <StateNote incident={incident} />
-        </CellNote>
-      </div>
-    ),
-  },
-  {
-    header: "Actions",
-    unlabelled: true,
-    cell: (incident) => (
-      <div className="flex items-center gap-2 md:justify-end">
-        <AcknowledgeButton incident={incident} />
-        <ButtonLink small icon={FileSearch} href={incident.href}>
-          Evidence
-        </ButtonLink>
+      <div className="flex flex-col gap-2 md:min-w-56 md:items-end">
+        <div className="flex flex-wrap items-center gap-x-2 md:justify-end">
+          <StateLabel state={incident.state} />
+          <CellNote>
+            <StateNote incident={incident} />
+          </CellNote>
+        </div>
+        <div className="flex items-center gap-2">
+          <AcknowledgeButton incident={incident} />
+          <ButtonLink small icon={FileSearch} href={incident.href}>
+            Evidence
+          </ButtonLink>
+        </div>
       </div>
     ),
   },

@@ -80,10 +80,10 @@ function Standing({ incident }: { incident: Incident }): ReactNode {
       </Notice>
     );
   }
-  if (quiet)
-    return (
-      <Notice tone="info">This notifies nobody: it is demo data, a known false alarm, or from old reports.</Notice>
-    );
+  if (isDemoCluster(incident.cluster)) return <Notice tone="info">Demo data notifies nobody.</Notice>;
+  if (quiet) {
+    return <Notice tone="info">This notifies nobody: it is a known false alarm, or comes from old reports.</Notice>;
+  }
   if (!heldUntil) return null;
   return (
     <Notice tone="info">

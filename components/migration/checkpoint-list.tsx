@@ -1,6 +1,6 @@
 "use client";
 
-import { Download } from "lucide-react";
+import { Download, OctagonAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import {
   buttonClass,
@@ -25,19 +25,30 @@ import type { MigrationItem, MigrationList } from "@/lib/migration/store/list";
 import { BLOCKER_LABELS, STATUS_LABELS } from "@/lib/shared/migration-wording";
 import { checkpointName, LastScan, MigrationStatus, STATUSES } from "./looks";
 
+function Headline({ headline }: MigrationItem): ReactNode {
+  if (!headline) return <span className="text-muted">Nothing</span>;
+  if (headline.level !== "failure") return <span className="wrap-anywhere">{headline.title}</span>;
+  return (
+    <span className="flex gap-1.5 font-medium wrap-anywhere text-broken">
+      <OctagonAlert aria-hidden className="mt-0.5 size-4 shrink-0" />
+      {headline.title}
+    </span>
+  );
+}
+
 const COLUMNS: Column<MigrationItem>[] = [
   {
     header: "Checkpoint",
     sort: "location",
     cell: (item) => (
       <>
-        {checkpointName(item)}
+        <span className="wrap-anywhere">{checkpointName(item)}</span>
         <CellNote>{item.location}</CellNote>
       </>
     ),
   },
   { header: "Status", sort: "status", cell: ({ status }) => <MigrationStatus status={status} /> },
-  { header: "What stands out", cell: ({ headline }) => headline ?? <span className="text-muted">Nothing</span> },
+  { header: "What stands out", cell: (item) => <Headline {...item} /> },
   { header: "Cluster", hideOnPhone: true, cell: ({ cluster }) => <Tag>{cluster}</Tag> },
   { header: "Batch", numeric: true, hideOnPhone: true, cell: ({ facts }) => formatCount(facts?.latestOffsetBatch) },
   { header: "Last scan", sort: "scanned", cell: ({ scannedAt }) => <LastScan at={scannedAt} /> },

@@ -17,17 +17,16 @@ import {
   PageHeader,
   Time,
   useApiMutation,
+  useMe,
   useScopedHref,
 } from "@/components/ui";
 import type { MigrationDetail } from "@/lib/migration/store/detail";
 import { Checklist, FreshStart } from "./checklist";
 import { describeEngine } from "./engine-fields";
 import { HistoryCard } from "./history-card";
-import { checkpointName, LastScan, MigrationStatus } from "./looks";
+import { checkpointName, LastScan, LEVEL_TONES, MigrationStatus } from "./looks";
 import { PlanDialog } from "./plan-dialog";
 import { SourcesCard, UpgradeCard } from "./source-tables";
-
-const LEVEL_TONES = { failure: "broken", blocker: "warning", warning: "unknown" } as const;
 
 type Props = { detail: MigrationDetail };
 
@@ -38,7 +37,7 @@ function FactsCard({ detail: { cluster, facts, scannedAt, running, mode, plan, c
         items={{
           Cluster: cluster,
           "Last scan": <LastScan at={scannedAt} />,
-          Query: facts && (running ? "Running" : "Not known to be running"),
+          Query: facts && (running ? "Running" : "Not seen running"),
           Mode: mode,
           Engine: describeEngine(plan?.engine ?? clusterEngine),
           "Plan declared": plan ? <Time value={plan.time} /> : "No",
@@ -91,6 +90,7 @@ function RemoveDialog({ detail: { cluster, id }, onClose }: Props & { onClose: (
 
 export function CheckpointView({ detail }: Props): ReactNode {
   const [dialog, setDialog] = useState<"plan" | "remove" | null>(null);
+  const { canRespond, isAdmin } = useMe();
   const close = (): void => setDialog(null);
   const { status, plan, explanations, blockers } = detail;
   return (
@@ -101,14 +101,18 @@ export function CheckpointView({ detail }: Props): ReactNode {
         description={<Identifier value={detail.location} />}
         back={{ href: "/migrations", label: "Migrations" }}
         actions={
-          <>
-            <Button variant="quiet" icon={Trash2} onClick={() => setDialog("remove")}>
-              Remove
-            </Button>
-            <Button variant={plan ? "secondary" : "primary"} icon={Pencil} onClick={() => setDialog("plan")}>
-              {plan ? "Edit plan" : "Declare plan"}
-            </Button>
-          </>
+          canRespond && (
+            <>
+              {isAdmin && (
+                <Button variant="quiet" icon={Trash2} onClick={() => setDialog("remove")}>
+                  Remove
+                </Button>
+              )}
+              <Button variant={plan ? "secondary" : "primary"} icon={Pencil} onClick={() => setDialog("plan")}>
+                {plan ? "Edit plan" : "Declare plan"}
+              </Button>
+            </>
+          )
         }
       />
       {explanations.map(({ code, level, title, detail: where, remedy }, index) => (

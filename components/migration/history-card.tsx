@@ -1,14 +1,18 @@
 import type { ReactNode } from "react";
 import { Card, CellNote, type Column, DataTable, StatusBadge, Time } from "@/components/ui";
 import type { HistoryEntry } from "@/lib/migration/store/detail";
-import { MigrationStatus } from "./looks";
+import { LEVEL_TONES, MigrationStatus } from "./looks";
 
 const COLUMNS: Column<HistoryEntry>[] = [
   { header: "When", cell: ({ time }) => <Time value={time} /> },
   {
     header: "Status",
-    cell: ({ status }) =>
-      status ? <MigrationStatus status={status} /> : <StatusBadge tone="warning">Noticed</StatusBadge>,
+    cell: ({ status, level = "warning" }) =>
+      status ? (
+        <MigrationStatus status={status} />
+      ) : (
+        <StatusBadge tone={LEVEL_TONES[level]}>Between batches</StatusBadge>
+      ),
   },
   {
     header: "What happened",

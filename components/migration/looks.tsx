@@ -17,6 +17,8 @@ export const STATUS_TONES: Record<Status, Tone> = {
   empty: "unknown",
 };
 
+export const LEVEL_TONES = { failure: "broken", blocker: "warning", warning: "unknown" } as const;
+
 export const STATUSES = Object.keys(STATUS_LABELS) as Status[];
 
 /** The fleet page, scrolled to its list. */

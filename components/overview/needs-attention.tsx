@@ -1,16 +1,16 @@
 "use client";
 
+import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { INCIDENT_COLUMNS, incidentHref } from "@/components/incidents/columns";
 import type { IncidentPage } from "@/components/incidents/types";
 import { AppLink, Card, DataTable, formatCount, Loaded, Notice, useApi, useScope } from "@/components/ui";
-import { useSilences } from "./silence";
+import { useFeeds } from "./silence";
 
-const ROWS_SHOWN = 6;
+const ROWS_SHOWN = 5;
 
 function NothingOpen(): ReactNode {
-  const { isAllSilent } = useSilences();
-  if (isAllSilent) {
+  if (useFeeds().every(({ isSilent }) => isSilent)) {
     return (
       <Notice tone="unknown" title="No open incidents, but nothing is reporting">
         Without reports there is no telling whether all is well. Check the <AppLink href="/sources">sources</AppLink>.
@@ -25,23 +25,26 @@ function NothingOpen(): ReactNode {
 }
 
 function summaryOf({ open, acknowledged, muted }: IncidentPage["counts"]): string {
-  return `${formatCount(open)} open, ${formatCount(acknowledged)} acknowledged, ${formatCount(muted)} muted. Worst first, whatever the time range.`;
+  const others = Object.entries({ acknowledged, muted }).filter(([, count]) => count > 0);
+  const counts = [["open", open] as const, ...others].map(([state, count]) => `${formatCount(count)} ${state}`);
+  return `${counts.join(", ")}. Worst first, whatever the time range.`;
+}
+
+export function useAttention(): UseQueryResult<IncidentPage> {
+  const { cluster } = useScope();
+  return useApi("/incidents", { cluster, state: "open,acknowledged", sort: "worst", limit: ROWS_SHOWN });
 }
 
 export function NeedsAttention(): ReactNode {
-  const { cluster } = useScope();
-  const query = useApi<IncidentPage>("/incidents", {
-    cluster,
-    state: "open,acknowledged",
-    sort: "worst",
-    limit: ROWS_SHOWN,
-  });
+  const query = useAttention();
   const notShown = query.data ? query.data.total - query.data.items.length : 0;
   return (
     <Card
       title="Needs attention"
       description={query.data && summaryOf(query.data.counts)}
-      actions={<AppLink href="/incidents">{notShown > 0 ? `${formatCount(notShown)} more` : "All incidents"}</AppLink>}
+      actions={
+        <AppLink href="/incidents">{notShown > 0 ? `See ${formatCount(notShown)} more` : "All incidents"}</AppLink>
+      }
     >
       <Loaded query={query}>
         {({ items }) =>

@@ -19,7 +19,7 @@ import {
 } from "@/components/ui";
 import { ALL_DEMO_CLUSTERS } from "@/lib/shared/demo-clusters";
 
-const AREAS = ["shuffle", "routing", "migration"] as const;
+export const WATCHED_AREAS = ["shuffle", "routing", "migration"] as const;
 const SILENT_AFTER_MS = 3_600_000;
 const SILENCES_NAMED = 3;
 
@@ -34,23 +34,30 @@ function useClustersInScope(): Cluster[] {
   return clusters.filter(({ name, demo }) => (cluster ? name === cluster : !demo));
 }
 
-/** The areas of each cluster in scope that once reported and no longer do. */
-export function useSilences(): { silences: string[]; isAllSilent: boolean } {
+/** An area of a cluster that has reported, now or in the past. */
+export interface Feed {
+  area: (typeof WATCHED_AREAS)[number];
+  cluster: string;
+  at: string;
+  isSilent: boolean;
+}
+
+export function useFeeds(): Feed[] {
   const now = useNow();
-  const feeds = useClustersInScope().flatMap(({ name, lastReportAt }) =>
-    AREAS.flatMap((area) => {
+  return useClustersInScope().flatMap(({ name: cluster, lastReportAt }) =>
+    WATCHED_AREAS.flatMap((area) => {
       const at = lastReportAt[area];
-      return at ? [{ name: `${AREA_NAMES[area].toLowerCase()} in ${name}`, at }] : [];
+      return at ? [{ area, cluster, at, isSilent: isSilent(at, now) }] : [];
     }),
   );
-  const silences = feeds.filter(({ at }) => isSilent(at, now)).map(({ name }) => name);
-  return { silences, isAllSilent: silences.length === feeds.length };
 }
 
 export function SilenceNotice(): ReactNode {
-  const { silences } = useSilences();
+  const silences = useFeeds().filter(({ isSilent }) => isSilent);
   if (silences.length === 0) return null;
-  const named = silences.slice(0, SILENCES_NAMED);
+  const named = silences
+    .slice(0, SILENCES_NAMED)
+    .map(({ area, cluster }) => `${AREA_NAMES[area].toLowerCase()} in ${cluster}`);
   if (silences.length > named.length) named.push(`${silences.length - named.length} more`);
   return (
     <Notice tone="unknown" action={<AppLink href="/sources">Check sources</AppLink>}>
@@ -69,7 +76,7 @@ function LastReport({ at }: { at: string | null }): ReactNode {
 
 const COLUMNS: Column<Cluster>[] = [
   { header: "Cluster", cell: ({ name }) => <span className="font-medium wrap-anywhere">{name}</span> },
-  ...AREAS.map((area): Column<Cluster> => ({
+  ...WATCHED_AREAS.map((area): Column<Cluster> => ({
     header: AREA_NAMES[area],
     cell: ({ lastReportAt }) => <LastReport at={lastReportAt[area]} />,
   })),

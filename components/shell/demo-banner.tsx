@@ -3,12 +3,13 @@
 import { FlaskConical } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
-import { Button, FormDialog, useApiMutation, useClusters, useScope } from "@/components/ui";
+import { Button, FormDialog, useApiMutation, useClusters, useMe, useScope } from "@/components/ui";
 import { isDemoCluster } from "@/lib/shared/demo-clusters";
 
 export function DemoBanner(): ReactNode {
   const router = useRouter();
   const scope = useScope();
+  const { isAdmin } = useMe();
   const inPath = useParams<{ cluster?: string }>().cluster;
   const hasDemo = useClusters().data?.items.some(({ demo }) => demo);
   const [isConfirming, setIsConfirming] = useState(false);
@@ -22,15 +23,17 @@ export function DemoBanner(): ReactNode {
   }
 
   return (
-    <div className="flex min-w-0 items-center gap-2 rounded-lg bg-accent-soft py-1 pr-1 pl-2.5 max-md:order-last max-md:w-full">
+    <div className="flex min-h-9 min-w-0 items-center gap-2 rounded-lg bg-accent-soft py-1 pr-1 pl-2.5 max-md:order-last max-md:w-full">
       <FlaskConical aria-hidden className="size-4 shrink-0 text-accent" />
       <p className="grow pr-2">
         <strong className="font-semibold text-accent">Demo data.</strong>{" "}
         <span className="max-xl:hidden">Made up, and kept apart from real reports.</span>
       </p>
-      <Button small onClick={() => setIsConfirming(true)}>
-        Remove demo data
-      </Button>
+      {isAdmin && (
+        <Button small onClick={() => setIsConfirming(true)}>
+          Remove demo data
+        </Button>
+      )}
       {isConfirming && (
         <FormDialog
           title="Remove the demo data?"

@@ -1,5 +1,6 @@
 "use client";
 
+import { useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
 import {
   BookOpen,
@@ -19,7 +20,7 @@ import {
 } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { useState, type ReactNode } from "react";
-import { AppLink, Button, ErrorNotice, useApiMutation, useMe } from "@/components/ui";
+import { AppLink, Button, ErrorNotice, request, useMe } from "@/components/ui";
 import { Logo } from "./logo";
 import { toggleTheme } from "./theme";
 
@@ -59,7 +60,7 @@ export const sectionOf = (path: string): string => path.split("/")[1];
 export function Navigation(): ReactNode {
   const section = sectionOf(usePathname());
   const { name } = useMe();
-  const signOut = useApiMutation(() => ({ method: "DELETE", path: "/session" }));
+  const signOut = useMutation({ mutationFn: () => request({ method: "DELETE", path: "/session" }) });
   const [isOpen, setIsOpen] = useState(false);
   const linkTo = ({ href, label, icon: Icon }: Destination): ReactNode => (
     <AppLink

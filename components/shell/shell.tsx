@@ -10,10 +10,11 @@ import { RangePicker } from "./range-picker";
 
 // A control that changes nothing on a page is not shown there. Its choice is still carried along.
 const UNSCOPED_SECTIONS = ["settings", "runbook", "reference"];
-const TIMELESS_SECTIONS = ["incidents", "sources"];
+const TIMELESS_PAGES = /^\/(incidents|sources|migrations\/)/;
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
-  const section = sectionOf(usePathname());
+  const path = usePathname();
+  const section = sectionOf(path);
   const { isFetched, error } = useClusters();
   // Pages wait for the clusters, which decide the default scope. So they render in the browser only, in its time zone.
   const isReady = isFetched && !(error instanceof ApiError && error.status === 401);
@@ -29,7 +30,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
             {isReady && <DemoBanner />}
             <div className="flex min-w-0 grow justify-end gap-2">
               {isReady && <ClusterPicker />}
-              {isReady && !TIMELESS_SECTIONS.includes(section) && <RangePicker />}
+              {isReady && !TIMELESS_PAGES.test(path) && <RangePicker />}
             </div>
           </header>
         )}

@@ -22,6 +22,7 @@ import {
   useApiList,
   useApiMutation,
   useFilters,
+  useMe,
   useScope,
   type Column,
 } from "@/components/ui";
@@ -53,10 +54,10 @@ const COLUMNS: Column<Source>[] = [
   {
     header: "Last heard",
     cell: ({ lastHeardAt, intervalSeconds, state }) => (
-      <>
+      <div className="md:min-w-26">
         <Ago value={lastHeardAt} />
         {state !== "finished" && <CellNote>due every {formatDuration(intervalSeconds * 1000)}</CellNote>}
-      </>
+      </div>
     ),
   },
   { header: "Rejected", numeric: true, cell: ({ rejected }) => formatCount(rejected) },
@@ -110,6 +111,7 @@ function Problems({ source }: { source: Source }): ReactNode {
 }
 
 function Silence({ source }: { source: Source }): ReactNode {
+  const { canRespond } = useMe();
   const forget = useApiMutation(() => ({ method: "DELETE", path: encodePath`/sources/${source.id}` }));
   return (
     <>
@@ -120,9 +122,11 @@ function Silence({ source }: { source: Source }): ReactNode {
             What to do
           </AppLink>
         </p>
-        <Button small busy={forget.isPending} aria-label={`Retire ${source.name}`} onClick={() => forget.mutate()}>
-          Retire
-        </Button>
+        {canRespond && (
+          <Button small busy={forget.isPending} aria-label={`Retire ${source.name}`} onClick={() => forget.mutate()}>
+            Retire
+          </Button>
+        )}
       </div>
       <ErrorNotice error={forget.error} />
     </>

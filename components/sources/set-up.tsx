@@ -25,7 +25,7 @@ export function SetUp(): ReactNode {
   const description = (
     <>
       Each needs a token with the ingest scope, which you can make under{" "}
-      <AppLink href="/settings" className="link">
+      <AppLink href="/settings?tab=tokens" className="link">
         Settings
       </AppLink>
       .

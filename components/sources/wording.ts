@@ -3,8 +3,8 @@ import type { SourceKind } from "@/lib/sources/records";
 import type { SourceState } from "@/lib/sources/store/read-sources";
 
 export const STATES: Record<SourceState, { label: string; tone: Tone }> = {
-  silent: { label: "Silent", tone: "broken" },
-  troubled: { label: "Has problems", tone: "warning" },
+  silent: { label: "Silent", tone: "warning" },
+  troubled: { label: "Impaired", tone: "warning" },
   reporting: { label: "Reporting", tone: "fine" },
   finished: { label: "Signed off", tone: "info" },
 };

@@ -104,7 +104,7 @@ export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
   const { label, columns, rows, rowKey, rowHref, rowLead, sort } = props;
   const [first, ...others] = columns;
   return (
-    <div tabIndex={0} className="relative -mx-4 overflow-x-auto -outline-offset-2">
+    <div tabIndex={0} className="data-table relative -mx-4 overflow-x-auto -outline-offset-2">
       <table aria-label={label} className="w-full text-left max-md:block">
         <thead className="bg-subtle/60 text-xs text-muted max-md:block md:border-t">
           <tr className="flex-wrap max-md:flex">

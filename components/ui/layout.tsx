@@ -46,7 +46,7 @@ interface CardProps {
 
 export function Card({ title, description, actions, className, children }: CardProps): ReactNode {
   return (
-    <section className={clsx("min-w-0 space-y-4 rounded-xl border bg-surface p-4 shadow-xs", className)}>
+    <section className={clsx("card min-w-0 space-y-4 rounded-xl border bg-surface p-4 shadow-xs", className)}>
       {title && (
         <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-2">
           <div className="min-w-0 grow basis-48">
@@ -67,7 +67,7 @@ export function StatRow({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-interface StatProps {
+export interface StatProps {
   label: string;
   value: ReactNode;
   hint?: ReactNode;
@@ -81,7 +81,9 @@ export function Stat({ label, value, hint, tone, href }: StatProps): ReactNode {
   const content = (
     <>
       <div className="text-xs font-medium text-muted">{label}</div>
-      <div className={clsx("mt-1 flex items-center gap-1.5 text-xl font-semibold tracking-tight", look?.text)}>
+      <div
+        className={clsx("mt-1 flex items-center gap-1.5 text-lg lg:text-xl font-semibold tracking-tight", look?.text)}
+      >
         {look && <look.icon aria-hidden className="size-4.5 shrink-0" />}
         <span className="min-w-0">{value}</span>
       </div>

@@ -53,7 +53,7 @@ export const VERIFICATION: Record<Verification, string> = {
 /** What holds when a blocker is absent, in the order in which a person would deal with them. */
 export const CHECKS: Record<Blocker, string> = {
   ENGINE_CANNOT_UPGRADE: "The engine carries the automatic upgrade",
-  UNSUPPORTED_MODE: "The query is not known to use an unsupported mode",
+  UNSUPPORTED_MODE: "The upgrade covers the query's mode",
   V2_NOT_REQUESTED: "V2 is requested",
   UPGRADE_FLAG_OFF: "The upgrade flag is on",
   NAMING_FLAG_OFF: "The naming flag fits the names",
@@ -61,9 +61,9 @@ export const CHECKS: Record<Blocker, string> = {
   INVALID_NAME: "Names are valid",
   DUPLICATE_NAME: "Names are unique",
   SOURCE_COUNT_MISMATCH: "The plan has one source for each offset line",
-  SOURCE_ORDER_CHANGED: "No declared path contradicts the order of the lines",
+  SOURCE_ORDER_CHANGED: "Declared paths fit the order of the lines",
   PREVIOUS_BATCH_MISSING: "The newest two offset files are there",
-  UNCOMMITTED_BATCH: "No batch was left open by a stop",
+  UNCOMMITTED_BATCH: "The query stopped on a commit",
 };
 
 /** Short enough for a chart's axis. */

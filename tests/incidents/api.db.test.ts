@@ -98,9 +98,20 @@ it("acts in bulk, ends mutes, and lists the worst first with counts over all pag
   expect(await api.get("/incidents", { cluster, state: "active", limit: "1" })).toMatchObject({
     total: 3,
     counts: { open: 2, acknowledged: 0, muted: 1, resolved: 1 },
+    byArea: { shuffle: { critical: 1, warning: 2 }, routing: { critical: 0, warning: 0 } },
   });
   await releaseDue(new Date(mute.until));
   expect(await api.get(`/incidents/${ids.b}`)).toMatchObject({ state: "open", muteReason: null });
+});
+
+it("lists damage that got through before newer damage that was stopped", async () => {
+  const cluster = newCluster();
+  await push(firing({ cluster, key: "a", title: "got through", severity: "critical", urgent: true }));
+  await push(firing({ cluster, key: "b", title: "stopped", severity: "critical" }));
+  expect(await api.list("/incidents", { cluster, limit: "1" })).toMatchObject([
+    { title: "got through" },
+    { title: "stopped" },
+  ]);
 });
 
 it("names what is wrong with a request", async () => {

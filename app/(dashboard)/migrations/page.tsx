@@ -6,7 +6,7 @@ import { CheckpointList } from "@/components/migration/checkpoint-list";
 import { BlockersChart, ProgressChart } from "@/components/migration/fleet-charts";
 import { EngineDialog, ImportDialog } from "@/components/migration/fleet-dialogs";
 import { MigrationStatusChart } from "@/components/migration/status-chart";
-import { Button, Card, EmptyState, Loaded, PageHeader, useApi, useScope } from "@/components/ui";
+import { Button, Card, EmptyState, Loaded, PageHeader, useApi, useMe, useScope } from "@/components/ui";
 import type { FleetSummary } from "@/lib/migration/store/fleet";
 
 const EXAMPLE = {
@@ -21,6 +21,7 @@ const EXAMPLE = {
 
 export default function MigrationsPage(): ReactNode {
   const { cluster } = useScope();
+  const { canRespond } = useMe();
   const summary = useApi<FleetSummary>("/migrations/summary", { cluster });
   const clusters = summary.data?.clusters ?? [];
   const [dialog, setDialog] = useState<"engine" | "import" | null>(null);
@@ -31,14 +32,16 @@ export default function MigrationsPage(): ReactNode {
         title="Migrations"
         description="Spark checkpoints on their way from offset log V1 to V2."
         actions={
-          <>
-            <Button icon={Cpu} disabled={clusters.length === 0} onClick={() => setDialog("engine")}>
-              Declare engine
-            </Button>
-            <Button icon={Upload} onClick={() => setDialog("import")}>
-              Import plans
-            </Button>
-          </>
+          canRespond && (
+            <>
+              <Button icon={Cpu} disabled={clusters.length === 0} onClick={() => setDialog("engine")}>
+                Declare engine
+              </Button>
+              <Button icon={Upload} onClick={() => setDialog("import")}>
+                Import plans
+              </Button>
+            </>
+          )
         }
       />
       <Loaded query={summary}>

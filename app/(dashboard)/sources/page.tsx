@@ -5,9 +5,10 @@ import { CollectorList } from "@/components/sources/collector-list";
 import { LogUpload } from "@/components/sources/log-upload";
 import { RejectionList } from "@/components/sources/rejection-list";
 import { SetUp } from "@/components/sources/set-up";
-import { PageHeader } from "@/components/ui";
+import { PageHeader, useMe } from "@/components/ui";
 
 export default function SourcesPage(): ReactNode {
+  const { isAdmin } = useMe();
   return (
     <>
       <PageHeader
@@ -17,7 +18,7 @@ export default function SourcesPage(): ReactNode {
       <CollectorList />
       <RejectionList />
       <SetUp />
-      <LogUpload />
+      {isAdmin && <LogUpload />}
     </>
   );
 }

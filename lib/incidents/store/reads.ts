@@ -2,7 +2,16 @@ import { z } from "zod";
 import { db, Prisma } from "@/lib/db/client";
 import { clusterSql, escapeLike } from "@/lib/db/cluster-filter";
 import { type Page, readCursor, toPage } from "@/lib/http/list-query";
-import { type EntryKind, type Incident, type Part, type State, STATES } from "../rules/model";
+import {
+  AREAS,
+  type EntryKind,
+  type Incident,
+  type IncidentArea,
+  type Part,
+  type Severity,
+  type State,
+  STATES,
+} from "../rules/model";
 import { type IncidentView, viewOf } from "../view";
 import { fromRows, type Row } from "./rows";
 
@@ -24,6 +33,8 @@ export interface IncidentList extends Page<IncidentView> {
   total: number;
   /** Of all that fit the other filters, whichever states were asked for. */
   counts: Record<State, number>;
+  /** Of all that fit every filter. */
+  byArea: Record<IncidentArea, Record<Severity, number>>;
 }
 
 export type PartView = Pick<Part, "name" | "state" | "severity" | "title" | "advice" | "href" | "evidenceAt">;
@@ -40,8 +51,13 @@ export interface TimelineEntry {
 const rankedKey = z.tuple([z.int32(), z.iso.datetime({ precision: 3 }).startsWith("2"), z.guid()]);
 type Ranked = { rank: number; sortedAt: Date; id: string };
 
+/** Among critical incidents, damage that got through comes before damage that was stopped. */
 const WORST_FIRST = Prisma.sql`
-  2 * array_position(ARRAY['resolved', 'muted', 'acknowledged', 'open'], state) + (severity = 'critical' AND state <> 'resolved')::int`;
+  3 * array_position(ARRAY['resolved', 'muted', 'acknowledged', 'open'], state) + CASE
+    WHEN severity <> 'critical' OR state = 'resolved' THEN 0
+    WHEN EXISTS (SELECT 1 FROM incident_parts part
+      WHERE part.incident_id = incidents.id AND part.state = 'firing' AND part.severity = 'critical' AND part.urgent) THEN 2
+    ELSE 1 END`;
 const FIRING_FIRST = Prisma.sql`4 * (state = 'firing')::int + 2 * (severity = 'critical')::int + urgent::int`;
 
 /** One page of `rows`, which must have the columns `rank`, `sorted_at` and `id`. */
@@ -71,11 +87,15 @@ export async function listIncidents(filter: IncidentFilter): Promise<IncidentLis
     filter,
   );
   const counts = { open: 0, acknowledged: 0, muted: 0, resolved: 0 };
-  const tallies = await db().$queryRaw<{ state: State; count: number }[]>`
-    SELECT state, count(*)::int FROM incidents WHERE ${where} GROUP BY state`;
-  for (const { state, count } of tallies) counts[state] = count;
+  const byArea = Object.fromEntries(AREAS.map((name) => [name, { critical: 0, warning: 0 }])) as IncidentList["byArea"];
+  const tallies = await db().$queryRaw<(Pick<Incident, "state" | "area" | "severity"> & { count: number })[]>`
+    SELECT state, area, severity, count(*)::int FROM incidents WHERE ${where} GROUP BY state, area, severity`;
+  for (const tally of tallies) {
+    counts[tally.state] += tally.count;
+    if (states.includes(tally.state)) byArea[tally.area][tally.severity] += tally.count;
+  }
   const total = [...new Set(states)].reduce((sum, state) => sum + counts[state], 0);
-  return { items: page.items.map(viewOf), next: page.next, total, counts };
+  return { items: page.items.map(viewOf), next: page.next, total, counts, byArea };
 }
 
 export async function findIncident(id: string): Promise<Incident | null> {

@@ -11,8 +11,9 @@ import { loadSubjects, type Subject } from "./subjects";
 
 export interface HistoryEntry {
   time: string;
-  /** Null for something noticed between batches. */
+  /** Null for something noticed between batches, which has a `level` instead. */
   status: Status | null;
+  level?: Explanation["level"];
   text: string;
   detail: string | null;
 }
@@ -40,8 +41,8 @@ async function historyOf({ id, track }: Subject): Promise<HistoryEntry[]> {
     take: CHANGES_SHOWN,
   });
   const drifts = (track?.drifts ?? []).toReversed().map((drift) => {
-    const { title, detail } = explainDrift(drift);
-    return { time: new Date(drift.time), status: null, text: title, detail };
+    const { title, detail, level } = explainDrift(drift);
+    return { time: new Date(drift.time), status: null, level, text: title, detail };
   });
   return [
     ...drifts,

@@ -18,7 +18,7 @@ const COLUMNS: Record<string, (item: ReturnType<typeof itemOf>, subject: Subject
   query_name: ({ queryName }) => queryName,
   query_id: ({ facts }) => facts?.queryId,
   status: ({ status }) => status,
-  summary: ({ headline }) => headline,
+  summary: ({ headline }) => headline?.title,
   problems: ({ problems }) => list(problems),
   blockers: ({ blockers }) => list(blockers),
   warnings: ({ warnings }) => list(warnings),

@@ -4,7 +4,7 @@ import { clusterSql, escapeLike } from "@/lib/db/cluster-filter";
 import { type Page, readCursor, toPage } from "@/lib/http/list-query";
 import { text } from "@/lib/ingest/fields";
 import { STALE_AFTER_MS } from "@/lib/shared/migration-wording";
-import { explainAll } from "../rules/explain";
+import { explainAll, type Explanation } from "../rules/explain";
 import { STATUSES, type Verdict } from "../rules/judge";
 import { loadSubjects, type Subject, verdictOf } from "./subjects";
 
@@ -15,7 +15,7 @@ export interface MigrationItem extends Verdict {
   queryName: string | null;
   scannedAt: string | null;
   /** The worst thing to know about it. */
-  headline: string | null;
+  headline: Pick<Explanation, "title" | "level"> | null;
 }
 
 export type MigrationList = Page<MigrationItem> & { total: number };
@@ -54,13 +54,14 @@ function whereSql({ cluster, location, status, blocker, scanned, q }: ListFilter
 export function itemOf(subject: Subject): MigrationItem {
   const { id, cluster, location, track } = subject;
   const verdict = verdictOf(subject);
+  const [worst] = explainAll(verdict, track?.scannedAt);
   return {
     id,
     cluster,
     location,
     queryName: track?.queryName ?? null,
     scannedAt: track && new Date(track.scannedAt).toISOString(),
-    headline: explainAll(verdict, track?.scannedAt)[0]?.title ?? null,
+    headline: worst ? { title: worst.title, level: worst.level } : null,
     ...verdict,
   };
 }

@@ -18,7 +18,10 @@ function signal(subject: Subject, part: (typeof PARTS)[number], time: number, ca
     state: cause ? "firing" : "cleared",
     severity: "critical",
     title: `${cause?.title ?? "Nothing is wrong"}, in ${location}`,
-    advice: [cause?.detail, cause?.remedy].filter(Boolean).join(" "),
+    // A step back can list many offsets, which must not push the remedy out of a notification.
+    advice: (part === "offsets" ? [cause?.remedy, cause?.detail] : [cause?.detail, cause?.remedy])
+      .filter(Boolean)
+      .join(" "),
     href: hrefOf(subject),
     subjectId: id,
     time,
