@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   "shuffle-growth": () => import("./shuffle-growth"),
   "large-shuffle": () => import("./large-shuffle"),
   "collect-logs": () => import("./collect-logs"),
+  "segment-index": () => import("./segment-index"),
   "pinot-queries": () => import("./pinot-queries"),
   "pinot-snapshots": () => import("./pinot-snapshots"),
   "pinot-growth": () => import("./pinot-growth"),
