@@ -89,7 +89,14 @@ export const routingEndpoints = [
     scope: "read",
     summary: "A table's snapshots, findings and stuck segments",
     params: tableParams,
-    handle: ({ params }) => getTableDetail(params.cluster, params.table),
+    query: z.object({
+      maxNames: z.coerce
+        .number()
+        .pipe(count)
+        .optional()
+        .describe("How many stuck segments to name for each broker; all by default"),
+    }),
+    handle: ({ params, query }) => getTableDetail(params.cluster, params.table, query.maxNames),
   }),
   endpoint({
     method: "GET",

@@ -64,6 +64,10 @@ const STORIES = {
     [f.snapshot(0, { pruners: [] }), f.query(1, 630)],
     { verdict: "ok", findings: [{ code: "TIME_PRUNER_OFF", needed: 54, fault: "table" }] },
   ],
+  "a filter that cannot be pruned, and what its rewrite would need": (f) => [
+    [f.snapshot(0), f.query(1, 630, where(`toEpochSeconds(ts) > ${Math.floor(f.startOf(8) / 1000)} AND city = 'x'`))],
+    { verdict: "ok", findings: [{ code: "FILTER_NOT_PRUNABLE", needed: 54, fault: "query" }] },
+  ],
   "a hybrid table": (f) => [[offline(f), recent(f), f.query(1, 54)], { verdict: "ok", expected: 54 }],
   "a hybrid table with no boundary": (f) => [
     [offline(f, { timeBoundary: null }), recent(f), f.query(1, 36)],

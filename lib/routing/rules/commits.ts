@@ -1,3 +1,4 @@
+import { sumOf } from "./expectation";
 import { type Interval, MAX_TIME, type Windows } from "./pruning";
 import type { RoutedTable } from "./route";
 import { type TableSegment, isTimeless, lacksUnit, wasConsumed } from "./segment";
@@ -18,11 +19,11 @@ export function countDated({ all, timeless, unitless }: TableVersion, windows: W
 }
 
 /** The end of the `rank`th newest dated segment, found by counting alone so that no table is scanned. */
-export function endOfNewest(version: TableVersion, rank: number): number {
+export function endOfNewest(versions: TableVersion[], rank: number): number {
   let [low, high] = [0, 2 ** 48];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
-    if (countDated(version, [since(middle)]) >= rank) low = middle;
+    if (sumOf(versions, (version) => countDated(version, [since(middle)])) >= rank) low = middle;
     else high = middle - 1;
   }
   return low;
@@ -30,7 +31,7 @@ export function endOfNewest(version: TableVersion, rank: number): number {
 
 function newestOf(table: RoutedTable, count: number, isWanted: (segment: TableSegment) => boolean): TableSegment[] {
   for (let rank = count; ; rank *= 2) {
-    const end = endOfNewest(table.version, rank);
+    const end = endOfNewest([table.version], rank);
     const found = table.version.all.list([since(end)]).filter((each) => !lacksUnit(each) && isWanted(each));
     if (found.length >= count || end === 0) return found;
   }
@@ -54,6 +55,6 @@ const RATE_HOURS = 24;
 export function commitsPerHour({ version, time }: RoutedTable): number {
   const dated = countDated(version, null);
   if (dated === 0) return 0;
-  const hours = Math.max(1, Math.min(RATE_HOURS, (time - endOfNewest(version, dated)) / HOUR_MS));
+  const hours = Math.max(1, Math.min(RATE_HOURS, (time - endOfNewest([version], dated)) / HOUR_MS));
   return countDated(version, [since(Math.round(time - hours * HOUR_MS))]) / hours;
 }

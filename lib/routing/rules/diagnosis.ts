@@ -1,4 +1,4 @@
-import { type PlacedSegment, commitsPerHour, newestCommits } from "./commits";
+import { type PlacedSegment, commitsPerHour, countDated, endOfNewest, newestCommits } from "./commits";
 import { sumOf } from "./expectation";
 import { MAX_NAMED_SEGMENTS } from "./findings";
 import { type ProbeResult, remoteSide } from "./probe";
@@ -8,10 +8,12 @@ import type { Cause, Replay } from "./replay";
 import type { RoutedTable } from "./route";
 import { wasConsumed } from "./segment";
 import type { Reading } from "./streak";
+import type { TableVersion } from "./table-version";
 import { counted, formatted } from "./wording";
 
 /** How far back a replay looks when nothing tells when the broker started. */
-const DEFAULT_UPTIME_MS = 7 * 24 * 3_600_000;
+const DEFAULT_UPTIME_DAYS = 7;
+const DAY_MS = 24 * 3_600_000;
 
 /** All that is known of one route that reads wrong. */
 export interface Symptom {
@@ -56,27 +58,42 @@ function isShort({ reading }: Symptom): boolean {
   return reading.observed < reading.expected;
 }
 
-export function suspectTables(symptom: Symptom): RoutedTable[] {
+function suspectTables(symptom: Symptom): RoutedTable[] {
   if (symptom.route !== "federated") return symptom.tables;
   return isShort(symptom) ? symptom.tables.filter(({ isRemote }) => isRemote) : remoteSide(symptom.tables);
 }
 
-function stuckSegments(symptom: Symptom): PlacedSegment[] {
-  if (symptom.probe) return symptom.probe.stuck();
-  if (symptom.route !== "federated" || isShort(symptom)) return [];
-  const tables = suspectTables(symptom);
-  return newestCommits(tables, symptom.reading.depth - sumOf(tables, ({ version }) => version.timeless.size));
+function remoteVersions(symptom: Symptom): TableVersion[] {
+  return symptom.route === "federated" && !isShort(symptom) ? suspectTables(symptom).map(({ version }) => version) : [];
+}
+
+/** A query's excess leaves out the stuck segments that it needed anyway. */
+function remoteStuckCount(symptom: Symptom): number {
+  const versions = remoteVersions(symptom);
+  const count = symptom.probe?.stuckCount ?? symptom.reading.depth - sumOf(versions, ({ timeless }) => timeless.size);
+  return Math.max(
+    0,
+    Math.min(
+      count,
+      sumOf(versions, (version) => countDated(version, null)),
+    ),
+  );
 }
 
 /** With no report of it, the oldest stuck remote segment tells: it was consuming when the broker started. */
 export function startOf(symptom: Symptom): BrokerStart {
   const { startedAt, restartSeenAt, route, reading } = symptom;
-  const isRemote = route === "federated";
   if (startedAt !== null) return { time: startedAt, source: "reported" };
-  if (isRemote && restartSeenAt !== null) return { time: restartSeenAt, source: "restart_seen" };
-  const oldest = isRemote ? stuckSegments(symptom).at(-1) : undefined;
-  if (oldest) return { time: Math.min(reading.time, Number(oldest.segment.interval.max)), source: "estimated" };
-  return { time: symptom.tables[0].time - DEFAULT_UPTIME_MS, source: null };
+  if (route === "federated" && restartSeenAt !== null) return { time: restartSeenAt, source: "restart_seen" };
+  const stuck = remoteStuckCount(symptom);
+  if (stuck > 0)
+    return { time: Math.min(reading.time, endOfNewest(remoteVersions(symptom), stuck)), source: "estimated" };
+  return { time: (Math.floor(symptom.tables[0].time / DAY_MS) - DEFAULT_UPTIME_DAYS) * DAY_MS, source: null };
+}
+
+/** Local routing needs a replay only to explain the segments that a probe named. */
+export function tablesToReplay(symptom: Symptom): RoutedTable[] {
+  return symptom.route === "federated" || symptom.probe || isShort(symptom) ? suspectTables(symptom) : [];
 }
 
 function causesOf(symptom: Symptom, stuck: PlacedSegment[], replays: Replay[]): Diagnosis["causes"] {
@@ -116,7 +133,10 @@ export function diagnose(symptom: Symptom, start: BrokerStart, replays: Replay[]
   const { broker, brokerUrl, route, reading, probe } = symptom;
   const isFederated = route === "federated";
   const foresees = isFederated && !isShort(symptom);
-  const stuck = stuckSegments(symptom);
+  const segmentCount = isFederated ? remoteStuckCount(symptom) : (probe?.stuckCount ?? 0);
+  const stuck = isFederated
+    ? newestCommits(suspectTables(symptom), Math.min(segmentCount, MAX_NAMED_SEGMENTS))
+    : (probe?.stuck() ?? []);
   const tables = [
     ...new Set(
       [...(probe && !isShort(symptom) ? stuck.map(({ table }) => table) : symptom.tables)].map(({ table }) => table),
@@ -132,7 +152,7 @@ export function diagnose(symptom: Symptom, start: BrokerStart, replays: Replay[]
     requestId: reading.source === "query" ? reading.id : null,
     remedy,
     segments: stuck.slice(0, MAX_NAMED_SEGMENTS).map(({ segment }) => segment.name),
-    segmentCount: stuck.length,
+    segmentCount,
     segmentsInferred: isFederated,
     causes: causesOf(symptom, stuck, replays),
     startedAt: start.source && new Date(start.time).toISOString(),

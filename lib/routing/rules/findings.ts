@@ -1,5 +1,5 @@
-import { type Share, expectedOf, prunableOf, sumOf } from "./expectation";
-import { type PruningFinding, findingsOf } from "./pruning";
+import { type Share, expectShares, expectedOf, prunableOf, sumOf } from "./expectation";
+import { type PruningFinding, findingsOf, parseQuery } from "./pruning";
 import type { RoutedTable } from "./route";
 import { type TableSegment, isConsuming } from "./segment";
 import { hasTimePruner } from "./table-version";
@@ -19,9 +19,27 @@ type RoutingFinding = Explained &
     | { code: "SEGMENTS_WITHOUT_TIMES" | "SEGMENTS_WITHOUT_UNIT"; count: number; segments: string[] }
   );
 
-export type Finding = (PruningFinding | RoutingFinding) & { fault: Fault };
+export type Finding = (PruningFinding | RoutingFinding) & {
+  fault: Fault;
+  /** The count once the table or the filter is put right. */
+  needed?: number;
+};
 
 export const MAX_NAMED_SEGMENTS = 1000;
+
+/** Known only when the rewritten condition must hold for every row. */
+function neededWith(rewrite: string, shares: Share[]): number | undefined {
+  const { rewritten, now } = shares[0].plan.trace;
+  const conditions = rewritten.op === "and" ? rewritten.children : [rewritten];
+  const query = parseQuery(`SELECT * FROM t WHERE ${rewrite}`);
+  if (!query.ok || !conditions.every((condition) => "subject" in condition)) return undefined;
+  const pruned = expectShares(
+    query,
+    shares.map(({ table }) => table),
+    now,
+  );
+  return "reason" in pruned ? undefined : expectedOf(pruned);
+}
 
 /** One finding for each code, however many physical tables gave it. */
 export function pruningFindings(shares: Share[]): Finding[] {
@@ -40,6 +58,8 @@ export function pruningFindings(shares: Share[]): Finding[] {
   }
   if (byCode.size === 0) return [];
   return [...byCode.values()].map((finding) => {
+    if (finding.code === "FILTER_NOT_PRUNABLE" && finding.rewrite)
+      return { ...finding, fault: "query", needed: neededWith(finding.rewrite, shares) };
     if (finding.code !== "TIME_PRUNER_OFF") return { ...finding, fault: "query" };
     if (shares.length === 1) return { ...finding, fault: "table" };
     const needed = sumOf(shares, ({ plan, table }) => table.version.all.count(plan.timeWindows));

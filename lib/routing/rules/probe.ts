@@ -19,7 +19,7 @@ export interface ProbeResult {
   expected: number;
   stuckCount: number;
   /** Naming remote segments takes work, so it waits until someone asks. */
-  stuck(): PlacedSegment[];
+  stuck(limit?: number): PlacedSegment[];
 }
 
 /** A probe's instant lies after any time boundary, so of a hybrid table it reaches the realtime side only. */
@@ -38,14 +38,26 @@ function judgeByName(tables: RoutedTable[], returned: string[]): ProbeResult {
     }),
   );
   const observed = names.length;
-  return { tables, observed, expected: observed - stuck.length, stuckCount: stuck.length, stuck: () => stuck };
+  return {
+    tables,
+    observed,
+    expected: observed - stuck.length,
+    stuckCount: stuck.length,
+    stuck: (limit) => stuck.slice(0, limit),
+  };
 }
 
 function judgeByCount(tables: RoutedTable[], observed: number): ProbeResult {
   const pruned = tables.filter(({ version }) => hasTimePruner(version));
   const expected = sumOf(tables, ({ version }) => (hasTimePruner(version) ? version.timeless : version.all).size);
   const stuckCount = Math.max(0, observed - expected);
-  return { tables, observed, expected, stuckCount, stuck: () => newestCommits(pruned, stuckCount) };
+  return {
+    tables,
+    observed,
+    expected,
+    stuckCount,
+    stuck: (limit = stuckCount) => newestCommits(pruned, Math.min(limit, stuckCount)),
+  };
 }
 
 /** A probe asks for an instant that no segment holds, and so gets those that the broker keeps at the default interval. */

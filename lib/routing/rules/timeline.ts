@@ -4,7 +4,9 @@ import type { Windows } from "./pruning";
 import type { TableVersion } from "./table-version";
 import { consumingOf } from "./verdict";
 
-const BUCKETS = 60;
+const MOST_BUCKETS = 90;
+const DAY_MS = 24 * 3_600_000;
+const STEPS_MS = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map((minutes) => minutes * 60_000);
 
 /** The part of the timeline to show; all of it by default. */
 export interface Span {
@@ -91,12 +93,17 @@ export function inferStuck(shares: Share[], excess: number, named: PlacedSegment
 }
 
 function wholeSpan(shares: Share[]): { from: number; to: number } {
-  const versions = shares.map(({ table }) => table.version).filter((version) => countDated(version, null) > 0);
-  const taken = shares.map(({ table }) => table.time);
-  return {
-    from: Math.min(...taken, ...versions.map((version) => endOfNewest(version, countDated(version, null)))),
-    to: Math.max(...taken, ...versions.map((version) => endOfNewest(version, 1))) + 1,
-  };
+  const versions = shares.map(({ table }) => table.version);
+  const dated = sumOf(versions, (version) => countDated(version, null));
+  const times = shares.map(({ table }) => table.time);
+  if (dated > 0) times.push(endOfNewest(versions, dated), endOfNewest(versions, 1));
+  return { from: Math.min(...times), to: Math.max(...times) + 1 };
+}
+
+/** Segments are cut at round times, and any other step would make the bars uneven. */
+function stepFor(length: number): number {
+  const least = length / MOST_BUCKETS;
+  return STEPS_MS.find((step) => step >= least) ?? Math.ceil(least / DAY_MS) * DAY_MS;
 }
 
 /**
@@ -105,10 +112,12 @@ function wholeSpan(shares: Share[]): { from: number; to: number } {
  */
 export function buildTimeline(shares: Share[], stuck: PlacedSegment[], span: Span): Timeline {
   const whole = wholeSpan(shares);
-  const from = span.spanFrom ?? whole.from;
-  const step = Math.max(1, Math.ceil(((span.spanTo ?? whole.to) - from) / BUCKETS));
-  const edges = Array.from({ length: BUCKETS + 1 }, (_, index) => from + index * step);
-  const to = edges[BUCKETS];
+  const start = span.spanFrom ?? whole.from;
+  const end = Math.max(start + 1, span.spanTo ?? whole.to);
+  const step = stepFor(end - start);
+  const from = start - (start % step);
+  const edges = Array.from({ length: Math.ceil((end - from) / step) + 1 }, (_, index) => from + index * step);
+  const to = edges.at(-1)!;
   const windows = shares
     .flatMap(({ plan }) => plan.windows ?? [])
     .map(({ min, max }) => ({ from: Math.max(from, Number(min)), to: Math.min(to, Number(max)) }))
@@ -119,5 +128,5 @@ export function buildTimeline(shares: Share[], stuck: PlacedSegment[], span: Spa
     return laneOf(cluster, shares.filter(isHere), stuck.filter(isHere), edges);
   });
   const isPruned = shares.some(({ plan }) => plan.windows !== null);
-  return { from, to, step, windows: isPruned ? distinctWindows.slice(0, BUCKETS) : null, lanes };
+  return { from, to, step, windows: isPruned ? distinctWindows.slice(0, MOST_BUCKETS) : null, lanes };
 }

@@ -176,12 +176,11 @@ export function judgeQuery(report: QueryReport, query: ParsedQuery | Refusal, ca
   return stated === undefined ? compareUnstated(report, query, catalog) : compare(report, query, catalog, stated);
 }
 
-/** Segments queried in vain, whether the broker, the table or the engine is at fault. */
+/** Segments queried in vain, whether the broker, the table, the filter or the engine is at fault. */
 export function wastedSegments(judgement: Judgement): number {
-  return sumOf(judgement.findings, (finding) => {
-    if (finding.code === "TIME_PRUNER_OFF") return "expected" in judgement ? judgement.expected - finding.needed : 0;
-    return finding.fault === "broker" || finding.code === "MULTI_STAGE_UNPRUNED"
-      ? (finding as { count: number }).count
-      : 0;
-  });
+  const { findings } = judgement;
+  const excess = sumOf(findings, (finding) => ("count" in finding && !("segments" in finding) ? finding.count : 0));
+  if (judgement.verdict === "unknown") return excess;
+  const { expected } = judgement;
+  return excess + expected - findings.reduce((least, { needed = least }) => Math.min(least, needed), expected);
 }

@@ -2,15 +2,9 @@ import type { Transaction } from "@/lib/db/transaction";
 import { groupBy } from "@/lib/shared/group-by";
 import { type Catalog, SNAPSHOT_LIFETIME_MS, type Snapshot } from "../rules/route";
 import type { TableType } from "../rules/table-name";
-import { History, type SnapshotRow, memberIds, versionRefs } from "./history";
+import { History, type SnapshotRow, type TableMoment, memberIds, versionRefs } from "./history";
 import { tableIdOf } from "./tables";
 import { type StoredVersion, loadVersions } from "./versions";
-
-export interface TableMoment {
-  cluster: string;
-  table: string;
-  time: number;
-}
 
 const TYPES: TableType[] = ["OFFLINE", "REALTIME"];
 
@@ -67,10 +61,10 @@ export async function withCatalogs<Moment extends TableMoment, Result>(
   tx: Transaction,
   moments: Moment[],
   use: (moment: Moment, catalog: Catalog, tableId: string) => Result,
+  known?: History,
 ): Promise<Result[]> {
   const placesByTable = groupBy(moments.keys(), (place) => tableIdOf(moments[place].cluster, moments[place].table));
-  const times = [...placesByTable].map(([id, places]) => [id, places.map((place) => moments[place].time)] as const);
-  const history = await History.read(tx, new Map(times));
+  const history = known ?? (await History.read(tx, moments));
   const results = new Array<Result>(moments.length);
   for (const [id, places] of placesByTable) {
     const catalogs = await loadCatalogsOf(

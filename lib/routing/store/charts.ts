@@ -34,16 +34,19 @@ export function total(points: Points | undefined): number {
   return points?.reduce<number>((sum, point) => sum + (point ?? 0), 0) ?? 0;
 }
 
+export function inflationFrom(expected: number, excess: number): number | null {
+  return expected === 0 && excess === 0 ? null : inflationOf(expected + excess, expected);
+}
+
 /** The tables that were worst at any point, a short count being as bad as an inflated one. */
 export async function readInflation(scope: Scope): Promise<InflationSeries> {
   const queries = await readTotals({ metric: tableMetric("queries"), ...scope });
-  const observed = pointsByName(await readTotals({ metric: tableMetric("judgedObserved"), ...scope }));
+  const excess = pointsByName(await readTotals({ metric: tableMetric("excess"), ...scope }));
   const expected = pointsByName(await readTotals({ metric: tableMetric("expected"), ...scope }));
   const worst = queries.series
     .map(({ name: id, points: counts }) => {
       const points = counts.map((_, index) => {
-        const [queried, needed] = [observed.get(id)?.[index] ?? 0, expected.get(id)?.[index] ?? 0];
-        return queried + needed > 0 ? inflationOf(queried, needed) : null;
+        return inflationFrom(expected.get(id)?.[index] ?? 0, excess.get(id)?.[index] ?? 0);
       });
       return {
         id,
@@ -73,14 +76,11 @@ export async function readBrokerSeries(cluster: string, table: string, range: Ra
   const totals = await readTotals({ metric: BROKER_METRIC, subject: id, cluster, ...range });
   const byName = pointsByName(totals);
   const pointsOf = (broker: string, measure: Measure): Points | undefined => byName.get(`${measure} ${broker}`);
-  function average(broker: string, measure: Measure, over: Measure): Points {
-    const sums = pointsOf(broker, measure);
-    return (
-      pointsOf(broker, over)?.map((count, index) => (count ? Math.round((sums?.[index] ?? 0) / count) : null)) ?? []
-    );
+  function average(broker: string, measures: Measure[], over: Measure): Points {
+    const sumAt = (index: number): number => total(measures.map((each) => pointsOf(broker, each)?.[index] ?? 0));
+    return pointsOf(broker, over)?.map((count, index) => (count ? Math.round(sumAt(index) / count) : null)) ?? [];
   }
-  const excessOf = (broker: string): number =>
-    total(pointsOf(broker, "judgedObserved")) - total(pointsOf(broker, "expected"));
+  const excessOf = (broker: string): number => total(pointsOf(broker, "excess"));
 
   return totals.series
     .flatMap(({ name }) => /^judged (.*)$/s.exec(name)?.[1] ?? [])
@@ -88,9 +88,9 @@ export async function readBrokerSeries(cluster: string, table: string, range: Ra
     .slice(0, CHARTED_BROKERS)
     .map((broker) => {
       const series = [
-        { name: "observed", points: average(broker, "judgedObserved", "judged") },
-        { name: "expected", points: average(broker, "expected", "judged") },
-        { name: "processed", points: average(broker, "processed", "withProcessed") },
+        { name: "observed", points: average(broker, ["expected", "excess"], "judged") },
+        { name: "expected", points: average(broker, ["expected"], "judged") },
+        { name: "processed", points: average(broker, ["processed"], "withProcessed") },
       ];
       return { ...totals, broker, series: series.filter(({ points }) => points.length > 0) };
     });

@@ -1,5 +1,5 @@
 import { db } from "@/lib/db/client";
-import { type Diagnosis, type Symptom, diagnose, startOf, suspectTables } from "../rules/diagnosis";
+import { type Diagnosis, type Symptom, diagnose, startOf, tablesToReplay } from "../rules/diagnosis";
 import type { ProbeResult } from "../rules/probe";
 import type { RouteKind } from "../rules/readings";
 import { type RouteState, routeState } from "../rules/remedy";
@@ -50,7 +50,7 @@ async function diagnoseRoute(
   const symptom: Symptom = { broker, route, brokerUrl, startedAt, restartSeenAt, reading, tables, probe };
   const start = startOf(symptom);
   const replays = [];
-  for (const suspect of suspectTables(symptom)) replays.push(await replayTable(suspect, start.time));
+  for (const suspect of tablesToReplay(symptom)) replays.push(await replayTable(suspect, start.time));
   return diagnose(symptom, start, replays);
 }
 

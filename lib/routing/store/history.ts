@@ -1,4 +1,6 @@
+import { Prisma } from "@/lib/db/client";
 import type { Transaction } from "@/lib/db/transaction";
+import { groupBy } from "@/lib/shared/group-by";
 import { type LogicalTable, SNAPSHOT_LIFETIME_MS } from "../rules/route";
 import type { TableType } from "../rules/table-name";
 import { tableIdOf } from "./tables";
@@ -15,6 +17,12 @@ export interface SnapshotRow {
   rootId: string | null;
   timeBoundary: string | null;
   definition: LogicalTable | null;
+}
+
+export interface TableMoment {
+  cluster: string;
+  table: string;
+  time: number;
 }
 
 /** Later than any evidence. */
@@ -37,35 +45,41 @@ function spansOf(times: number[]): { first: number; last: number }[] {
   return spans;
 }
 
+/**
+ * Selects the snapshots of each table, and of its members, from the one in force at a moment to the one after it.
+ * Moments close together are read as one span.
+ */
+export function snapshotsAround(moments: TableMoment[]): Prisma.Sql {
+  const spans = [...groupBy(moments, ({ cluster, table }) => tableIdOf(cluster, table))].flatMap(([id, ofTable]) =>
+    spansOf(ofTable.map(({ time }) => time)).map((span) => ({ id, ...span })),
+  );
+  return Prisma.sql`
+    SELECT s.*
+    FROM json_to_recordset(${JSON.stringify(spans)}::json) AS span (id uuid, first bigint, last bigint),
+      unnest(span.id || (SELECT members FROM routing_tables WHERE subject_id = span.id)) AS held (id),
+      unnest('{OFFLINE,REALTIME,LOGICAL}'::text[]) AS kinds (kind),
+      LATERAL (
+        SELECT subject_id AS "subjectId", kind, time_ms::float8 AS time, revision, version_id AS "versionId", root_id AS "rootId",
+          time_boundary AS "timeBoundary", definition
+        FROM routing_snapshots WHERE subject_id = held.id AND kind = kinds.kind
+          AND time_ms >= coalesce((SELECT time_ms FROM routing_snapshots
+            WHERE subject_id = held.id AND kind = kinds.kind AND time_ms <= span.first ORDER BY 1 DESC LIMIT 1), span.first)
+          AND time_ms <= coalesce((SELECT time_ms FROM routing_snapshots
+            WHERE subject_id = held.id AND kind = kinds.kind AND time_ms > span.last ORDER BY 1 LIMIT 1), span.last)
+        ORDER BY time_ms, revision
+      ) s`;
+}
+
 /** The snapshots of some tables around some times. */
 export class History {
   private readonly lists = new Map<string, SnapshotRow[]>();
 
-  /**
-   * Reads the snapshots of each table, and of its members, from the one in force at a time to the one after it.
-   * Times close together are read as one span.
-   */
-  static async read(tx: Transaction, timesByTable: Map<string, number[]>): Promise<History> {
-    const history = new History();
-    const spans = [...timesByTable].flatMap(([id, times]) => spansOf(times).map((span) => ({ id, ...span })));
-    if (spans.length === 0) return history;
-    const [{ rows }] = await tx.$queryRaw<[{ rows: SnapshotRow[] | null }]>`
-      SELECT json_agg(s) AS rows
-      FROM json_to_recordset(${JSON.stringify(spans)}::json) AS span (id uuid, first bigint, last bigint),
-        unnest(span.id || (SELECT members FROM routing_tables WHERE subject_id = span.id)) AS held (id),
-        unnest('{OFFLINE,REALTIME,LOGICAL}'::text[]) AS kinds (kind),
-        LATERAL (
-          SELECT subject_id AS "subjectId", kind, time_ms AS time, revision, version_id AS "versionId", root_id AS "rootId",
-            time_boundary AS "timeBoundary", definition
-          FROM routing_snapshots WHERE subject_id = held.id AND kind = kinds.kind
-            AND time_ms >= coalesce((SELECT time_ms FROM routing_snapshots
-              WHERE subject_id = held.id AND kind = kinds.kind AND time_ms <= span.first ORDER BY 1 DESC LIMIT 1), span.first)
-            AND time_ms <= coalesce((SELECT time_ms FROM routing_snapshots
-              WHERE subject_id = held.id AND kind = kinds.kind AND time_ms > span.last ORDER BY 1 LIMIT 1), span.last)
-          ORDER BY time_ms, revision
-        ) s`;
-    for (const row of rows ?? []) history.add(row);
-    return history;
+  constructor(rows: SnapshotRow[]) {
+    for (const row of rows) this.add(row);
+  }
+
+  static async read(tx: Transaction, moments: TableMoment[]): Promise<History> {
+    return new History(moments.length === 0 ? [] : await tx.$queryRaw(snapshotsAround(moments)));
   }
 
   list(subjectId: string, kind: SnapshotKind): SnapshotRow[] {
@@ -87,12 +101,6 @@ export class History {
     const index = rows.findLastIndex((row) => row.time <= time);
     return [rows[index], rows[index + 1]];
   }
-}
-
-export function addTime(timesByTable: Map<string, number[]>, tableId: string, time: number): void {
-  const times = timesByTable.get(tableId);
-  if (times) times.push(time);
-  else timesByTable.set(tableId, [time]);
 }
 
 export function memberIds(cluster: string, { physicalTables, remoteClusters }: LogicalTable): string[] {

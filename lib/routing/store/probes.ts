@@ -4,9 +4,10 @@ import type { Work } from "@/lib/work";
 import type { ProbeRecord } from "../records";
 import { type ProbeResult, judgeProbe } from "../rules/probe";
 import { type RouteKind, probeEvidence } from "../rules/readings";
-import type { Unknown } from "../rules/route";
+import type { Catalog, Unknown } from "../rules/route";
 import { splitTableName } from "../rules/table-name";
 import { withCatalogs } from "./catalogs";
+import type { History } from "./history";
 import type { RouteEvidence, RouteKey } from "./routes";
 import { jsonRows } from "./json-rows";
 
@@ -34,17 +35,19 @@ function unpackReport({ report }: ProbeRow): ProbeRecord {
   return JSON.parse(inflateRawSync(report).toString());
 }
 
-export function judgeProbes(tx: Transaction, reports: ProbeRecord[]): Promise<JudgedProbe[]> {
-  return withCatalogs(tx, reports, (report, catalog, tableId) => {
-    const { broker, time, brokerStartedAt: startedAt, brokerUrl } = report;
-    const route = routeOf(report);
-    const result = judgeProbe(report, catalog);
-    const judged =
-      "reason" in result
-        ? { stuckCount: null, evidence: null }
-        : { stuckCount: result.stuckCount, evidence: probeEvidence(time, result, route === "federated") };
-    return { tableId, broker, route, time, startedAt, brokerUrl, report, ...judged };
-  });
+function judge(report: ProbeRecord, catalog: Catalog, tableId: string): JudgedProbe {
+  const { broker, time, brokerStartedAt: startedAt, brokerUrl } = report;
+  const route = routeOf(report);
+  const result = judgeProbe(report, catalog);
+  const judged =
+    "reason" in result
+      ? { stuckCount: null, evidence: null }
+      : { stuckCount: result.stuckCount, evidence: probeEvidence(time, result, route === "federated") };
+  return { tableId, broker, route, time, startedAt, brokerUrl, report, ...judged };
+}
+
+export function judgeProbes(tx: Transaction, reports: ProbeRecord[], history?: History): Promise<JudgedProbe[]> {
+  return withCatalogs(tx, reports, judge, history);
 }
 
 function keyOf({ tableId, route, time, broker }: RouteKey & { time: number }): string {

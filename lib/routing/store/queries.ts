@@ -7,9 +7,10 @@ import { expectedByCluster } from "../rules/expectation";
 import type { Finding } from "../rules/findings";
 import { type ParsedQuery, type Refusal, parseQuery } from "../rules/pruning";
 import { type Evidence, queryEvidence } from "../rules/readings";
-import type { UnknownReason } from "../rules/route";
+import type { Catalog, UnknownReason } from "../rules/route";
 import { type Judgement, type Verdict, judgeQuery, wastedSegments } from "../rules/verdict";
 import { withCatalogs } from "./catalogs";
+import type { History } from "./history";
 import type { RouteEvidence } from "./routes";
 import { brokerIdOf } from "./tables";
 import { jsonLines, jsonRows } from "./json-rows";
@@ -91,7 +92,7 @@ function outcomeOf(table: string, shapeId: string, judgement: Judgement): QueryO
   return outcome;
 }
 
-export function judgeQueries(tx: Transaction, queries: ReadQuery[]): Promise<JudgedQuery[]> {
+export function judgeQueries(tx: Transaction, queries: ReadQuery[], history?: History): Promise<JudgedQuery[]> {
   const shapes = new Map<string, { id: string; text: string }>();
   function shapeOf(text: string): { id: string; text: string } {
     let shape = shapes.get(text);
@@ -99,7 +100,7 @@ export function judgeQueries(tx: Transaction, queries: ReadQuery[]): Promise<Jud
       shapes.set(text, (shape = { id: hash("sha256", text).slice(0, 16), text: text.slice(0, MAX_SHAPE_LENGTH) }));
     return shape;
   }
-  return withCatalogs(tx, queries, ({ report, parsed, cluster, table, time }, catalog, tableId) => {
+  function judge({ report, parsed, cluster, table, time }: ReadQuery, catalog: Catalog, tableId: string): JudgedQuery {
     const judgement = judgeQuery(report, parsed, catalog);
     const shape = shapeOf(parsed.ok ? parsed.shape : UNREAD_SHAPE);
     const row: QueryRow = {
@@ -114,7 +115,8 @@ export function judgeQueries(tx: Transaction, queries: ReadQuery[]): Promise<Jud
     };
     const evidence = queryEvidence(report.requestId, time, report.numSegmentsQueried, judgement);
     return { row, shape: shape.text, evidence };
-  });
+  }
+  return withCatalogs(tx, queries, judge, history);
 }
 
 export function routeEvidenceOf({ row: { tableId, time, report, outcome }, evidence }: JudgedQuery): RouteEvidence {

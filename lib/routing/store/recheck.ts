@@ -2,13 +2,13 @@ import { db, Prisma } from "@/lib/db/client";
 import type { Transaction } from "@/lib/db/transaction";
 import { type Work, runWork } from "@/lib/work";
 import { VERDICTS } from "../rules/verdict";
+import { deriveFrom } from "./derive";
 import { NEWEST } from "./history";
 import { recheckProbes } from "./probes";
-import { QUERY_ROW, type QueryRow, judgeQueries, readQueries, routeEvidenceOf, updateQueries } from "./queries";
-import { recordEvidence } from "./routes";
+import { QUERY_ROW, type QueryRow, judgeQueries, readQueries, updateQueries } from "./queries";
+import { readRoutes } from "./routes";
 import { eachStretch } from "./stretches";
 import { type TableRow, lockTables, withDefaults } from "./tables";
-import { countQueries } from "./totals";
 import { jsonRows } from "./json-rows";
 
 /** One step takes about this many rows of each table and verdict, so that it never holds up ingest for long. */
@@ -89,9 +89,9 @@ async function recheckTable(work: Work, tableId: string): Promise<boolean> {
     work.tx,
     added.map(({ row }) => row),
   );
-  await countQueries(work, added, removed);
   const probes = await recheckProbes(work.tx, tableIds, Math.max(from, allFrom), end);
-  await recordEvidence(work, tables, [...added.map(routeEvidenceOf), ...probes]);
+  const routes = await readRoutes(work.tx, [...tables.keys()]);
+  await deriveFrom(work, tables, routes, { queries: added, probes, replaced: removed });
 
   const isDone = end >= until;
   const finished = { recheckFromMs: null, recheckAllFromMs: null, recheckUntilMs: null };

@@ -9,23 +9,23 @@ import { loadVersions, unpack } from "./versions";
 /** About a week of snapshots. Earlier changes are replayed as one. */
 const MAX_STEPS = 10_000;
 
-/** Pages poll, and the answer changes only with the table or the broker's start. */
-const replays = new LRUCache<string, Replay>({
+/** A replay costs as much as the broker's whole uptime, so it serves until that has grown by this share. */
+const STALE_SHARE = 0.01;
+
+const replays = new LRUCache<string, { time: number; replay: Replay }>({
   maxSize: 500_000,
-  sizeCalculation: ({ stock, fixed }) => stock.size + fixed.size + 100,
+  sizeCalculation: ({ replay: { stock, fixed } }) => stock.size + fixed.size + 100,
 });
 
 /** What a broker that started at `startedAt` would hold wrongly of a table, as of that table's snapshot. */
 export async function replayTable(table: RoutedTable, startedAt: number): Promise<Replay> {
   const id = tableIdOf(table.cluster, table.table);
   const from = Math.min(startedAt, table.time);
-  const history = await History.read(db(), new Map([[id, [from]]]));
+  const history = await History.read(db(), [{ cluster: table.cluster, table: table.table, time: from }]);
   const first = history.around(id, table.type, from).find((row) => row?.versionId);
-  const key = [id, table.type, table.isRemote, table.time, table.version.all.size, startedAt, first?.versionId].join(
-    " ",
-  );
+  const key = [id, table.type, table.isRemote, startedAt, first?.versionId].join(" ");
   const known = replays.get(key);
-  if (known) return known;
+  if (known && Math.abs(table.time - known.time) <= STALE_SHARE * (table.time - from)) return known.replay;
 
   const [firstVersion] = (await loadVersions(db(), versionRefs([first]))).values();
   const rows = await db().$queryRaw<{ body: Uint8Array }[]>`
@@ -44,6 +44,6 @@ export async function replayTable(table: RoutedTable, startedAt: number): Promis
   const replay = table.isRemote
     ? { stock: replayHistory(tableHistory, "stock-remote"), fixed: replayHistory(tableHistory, "fixed-remote") }
     : { stock: replayHistory(tableHistory, "stock-local"), fixed: new Map() };
-  replays.set(key, replay);
+  replays.set(key, { time: table.time, replay });
   return replay;
 }

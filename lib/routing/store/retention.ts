@@ -114,13 +114,14 @@ async function removeTables(tx: Transaction, ids: string[]): Promise<number> {
 /** What is left of brokers and tables that went silent, and the totals by shape. */
 async function pruneRemains({ records, charts }: Cutoffs): Promise<number> {
   const routes = await db().$executeRaw`
-    DELETE FROM routing_routes t WHERE last_report_ms < ${records.getTime()} AND ${IS_UNNEEDED} AND NOT EXISTS (
+    DELETE FROM routing_routes t WHERE received_at < ${records}::timestamptz AND ${IS_UNNEEDED} AND NOT EXISTS (
       SELECT FROM routing_probes p WHERE p.subject_id = t.subject_id AND p.broker = t.broker AND p.route = t.route)`;
   const shapes = await db().$executeRaw`
     DELETE FROM routing_shapes WHERE (subject_id, hour_ms, shape_id) IN (
       SELECT s.* FROM routing_tables t CROSS JOIN LATERAL (
         SELECT subject_id, hour_ms, shape_id FROM routing_shapes
-        WHERE subject_id = t.subject_id AND hour_ms < ${charts.getTime()} LIMIT ${STEP_ROWS}
+        WHERE subject_id = t.subject_id AND hour_ms < ${charts.getTime()} AND received_at < ${charts}::timestamptz
+        LIMIT ${STEP_ROWS}
       ) s LIMIT ${STEP_ROWS})`;
   const tables = await transact(async (tx) => {
     const silent = await tx.$queryRaw<{ id: string }[]>`

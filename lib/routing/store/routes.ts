@@ -1,3 +1,4 @@
+import { Prisma } from "@/lib/db/client";
 import type { Transaction } from "@/lib/db/transaction";
 import { groupBy } from "@/lib/shared/group-by";
 import type { Work } from "@/lib/work";
@@ -28,11 +29,15 @@ export interface RouteRow extends RouteKey, RouteStatus {
   brokerUrl: string | null;
 }
 
-export async function readRoutes(tx: Transaction, tableIds: string[]): Promise<RouteRow[]> {
-  return tx.$queryRaw`
+export function routesOf(tableIds: string[]): Prisma.Sql {
+  return Prisma.sql`
     SELECT subject_id AS "tableId", broker, route, status, streaks, last_report_ms::float8 AS "lastReportAt",
       last_reading_ms::float8 AS "lastReadingAt", started_ms::float8 AS "startedAt", broker_url AS "brokerUrl"
     FROM routing_routes WHERE subject_id = ANY(${tableIds}::uuid[]) ORDER BY broker, route`;
+}
+
+export function readRoutes(tx: Transaction, tableIds: string[]): Promise<RouteRow[]> {
+  return tx.$queryRaw(routesOf(tableIds));
 }
 
 function keyOf({ tableId, route, broker }: RouteKey): string {
@@ -82,14 +87,13 @@ function advanceRoute(work: Work, table: TableRow, row: RouteRow, reports: Route
   row.lastReadingAt = lastReadingAt(row.streaks);
 }
 
-/** Feeds judged queries and probes to their routes' streaks, and tells incidents. Their tables must be locked. */
-export async function recordEvidence(
+/** Feeds judged queries and probes to their routes' streaks, tells incidents, and gives the statement that saves them. */
+export function advanceRoutes(
   work: Work,
   tables: Map<string, TableRow>,
+  stored: RouteRow[],
   reports: RouteEvidence[],
-): Promise<void> {
-  if (reports.length === 0) return;
-  const stored = await readRoutes(work.tx, [...new Set(reports.map(({ tableId }) => tableId))]);
+): Prisma.Sql {
   const rows = new Map(stored.map((row) => [keyOf(row), row]));
   const changed = [...groupBy(reports, keyOf)].map(([key, ofRoute]) => {
     const { tableId, broker, route } = ofRoute[0];
@@ -98,12 +102,13 @@ export async function recordEvidence(
     advanceRoute(work, tables.get(tableId)!, row, ofRoute);
     return row;
   });
-  await work.tx.$executeRaw`
-    INSERT INTO routing_routes (subject_id, broker, route, status, streaks, last_report_ms, last_reading_ms, started_ms, broker_url)
-    SELECT * FROM json_to_recordset(${jsonRows(changed)}::json) AS given (
+  return Prisma.sql`
+    INSERT INTO routing_routes (subject_id, broker, route, status, streaks, last_report_ms, last_reading_ms, started_ms, broker_url,
+      received_at)
+    SELECT *, ${work.now}::timestamptz FROM json_to_recordset(${jsonRows(changed)}::json) AS given (
       "tableId" uuid, broker text, route text, status text, streaks json, "lastReportAt" bigint, "lastReadingAt" bigint,
       "startedAt" bigint, "brokerUrl" text)
     ON CONFLICT (subject_id, broker, route) DO UPDATE SET status = excluded.status, streaks = excluded.streaks,
       last_report_ms = excluded.last_report_ms, last_reading_ms = excluded.last_reading_ms,
-      started_ms = excluded.started_ms, broker_url = excluded.broker_url`;
+      started_ms = excluded.started_ms, broker_url = excluded.broker_url, received_at = excluded.received_at`;
 }

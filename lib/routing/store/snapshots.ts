@@ -13,7 +13,7 @@ import {
   diffAgainst,
   isUnchanged,
 } from "../rules/table-version";
-import { History, NEWEST, type SnapshotKind, type SnapshotRow, addTime, memberIds, versionRefs } from "./history";
+import { History, NEWEST, type SnapshotKind, type SnapshotRow, memberIds, versionRefs } from "./history";
 import { tableIdOf } from "./tables";
 import { type StoredVersion, type VersionRow, insertVersions, loadVersions, newRoot, newVersion } from "./versions";
 import { jsonRows } from "./json-rows";
@@ -198,13 +198,11 @@ async function noteMembers(tx: Transaction, records: LayoutRecord[]): Promise<vo
 export async function storeLayouts(work: Work, records: LayoutRecord[]): Promise<Map<LayoutRecord, StoreOutcome>> {
   const outcomes = new Map<LayoutRecord, StoreOutcome>();
   if (records.length === 0) return outcomes;
-  const timesByTable = new Map<string, number[]>();
-  for (const record of records) {
-    const tableId = tableIdOf(record.cluster, record.table);
-    addTime(timesByTable, tableId, record.time);
-    addTime(timesByTable, tableId, record.type === "routing.snapshotChanges" ? record.baseTime : record.time - 1);
-  }
-  const history = await History.read(work.tx, timesByTable);
+  const moments = records.flatMap((record) => {
+    const earlier = record.type === "routing.snapshotChanges" ? record.baseTime : record.time - 1;
+    return [record, { cluster: record.cluster, table: record.table, time: earlier }];
+  });
+  const history = await History.read(work.tx, moments);
   const batch = new SnapshotBatch(work.tx, history);
   const idOf = ({ cluster, table }: LayoutRecord): string => tableIdOf(cluster, table);
   for (const record of records.toSorted((a, b) => idOf(a).localeCompare(idOf(b)) || a.time - b.time))

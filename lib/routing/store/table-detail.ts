@@ -8,7 +8,7 @@ import { type RoutedTable, findStaleSnapshot, findTables, logicalTableOf } from 
 import { type Status, isRetired, tableStatus } from "../rules/status";
 import { mostTelling } from "../rules/streak";
 import { splitTableName } from "../rules/table-name";
-import type { TableSettings } from "../rules/table-version";
+import { type TableSettings, hasTimePruner } from "../rules/table-version";
 import { consumingOf } from "../rules/verdict";
 import { loadCatalog } from "./catalogs";
 import { NEWEST } from "./history";
@@ -20,6 +20,8 @@ import { type TableRow, getTable } from "./tables";
 import { HOUR_MS } from "./totals";
 
 export interface PhysicalTable extends Pick<TableSettings, "timeColumn" | "pruners"> {
+  /** It has a time column, and no time pruner. */
+  isPrunerOff: boolean;
   cluster: string;
   table: string;
   segments: number;
@@ -48,8 +50,8 @@ export interface TableDetail {
   exampleSql: string;
 }
 
-function stuckOf({ broker, route, time, result }: NewestProbe): TableDetail["stuck"] {
-  const stuck = "reason" in result ? [] : result.stuck();
+function stuckOf({ broker, route, time, result }: NewestProbe, maxNames?: number): TableDetail["stuck"] {
+  const stuck = "reason" in result ? [] : result.stuck(maxNames);
   return [...new Set(stuck.map(({ table }) => table.cluster))].map((cluster) => ({
     broker,
     cluster,
@@ -69,6 +71,7 @@ function describe(routed: RoutedTable): PhysicalTable {
     table,
     timeColumn,
     pruners,
+    isPrunerOff: timeColumn !== null && !hasTimePruner(version),
     timeBoundary,
     ...counts,
     snapshotAt: new Date(time).toISOString(),
@@ -110,7 +113,7 @@ function exampleSqlOf(name: string, tables: RoutedTable[]): string {
 }
 
 /** With a type suffix, the name narrows a hybrid table to that half. */
-export async function getTableDetail(cluster: string, table: string): Promise<TableDetail> {
+export async function getTableDetail(cluster: string, table: string, maxNames?: number): Promise<TableDetail> {
   const row = await getTable(db(), cluster, table);
   const { type } = splitTableName(table);
   const name = type ? `${row.name}_${type}` : row.name;
@@ -128,7 +131,7 @@ export async function getTableDetail(cluster: string, table: string): Promise<Ta
     table: name,
     isLogical,
     status: tableStatus(allRoutes, Date.now()),
-    stuck: probes.flatMap(stuckOf),
+    stuck: probes.flatMap((probe) => stuckOf(probe, maxNames)),
     unjudgedProbes: probes.flatMap(({ broker, result }) =>
       "reason" in result ? { broker, detail: result.detail } : [],
     ),

@@ -2,9 +2,8 @@ import { db } from "@/lib/db/client";
 import { clusterSql, escapeLike } from "@/lib/db/cluster-filter";
 import type { Page } from "@/lib/http/list-query";
 import { readTotals } from "@/lib/totals/read";
-import { inflationOf } from "../rules/readings";
 import { STATUSES, type Status, tableStatus } from "../rules/status";
-import { type Scope, pointsByName, total } from "./charts";
+import { type Scope, inflationFrom, pointsByName, total } from "./charts";
 import { type Paging, rankedPage } from "./ranked-page";
 import { TABLE_MEASURES, tableMetric } from "./totals";
 
@@ -51,13 +50,12 @@ export async function listTables({
   ...scope
 }: Scope & Paging & { search?: string }): Promise<Page<TableSummary>> {
   const tables = await readTableStates(scope.cluster, search);
-  const [queries, wasted, observed, expected] = await Promise.all(
+  const [queries, wasted, excess, expected] = await Promise.all(
     TABLE_MEASURES.map(async (measure) => pointsByName(await readTotals({ metric: tableMetric(measure), ...scope }))),
   );
   const summaries = tables
     .map(({ id, ...table }): TableSummary => {
-      const [queried, needed] = [total(observed.get(id)), total(expected.get(id))];
-      const inflation = queried + needed > 0 ? inflationOf(queried, needed) : null;
+      const inflation = inflationFrom(total(expected.get(id)), total(excess.get(id)));
       return { ...table, queries: total(queries.get(id)), wasted: total(wasted.get(id)), inflation };
     })
     .sort(

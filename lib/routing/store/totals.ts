@@ -1,4 +1,4 @@
-import type { Transaction } from "@/lib/db/transaction";
+import { Prisma } from "@/lib/db/client";
 import { floorTo } from "@/lib/totals/grains";
 import type { Work } from "@/lib/work";
 import { jsonRows } from "./json-rows";
@@ -14,15 +14,17 @@ const NO_SUMS = {
   judged: 0,
   judgedObserved: 0,
   expected: 0,
+  /** Charts keep this in place of the observed count: it is mostly 0, which costs no write. */
+  excess: 0,
   processed: 0,
   withProcessed: 0,
 };
 export type Measure = keyof typeof NO_SUMS;
 
 /** One series for each table, named by its id. */
-export const TABLE_MEASURES = ["queries", "wasted", "judgedObserved", "expected"] as const;
+export const TABLE_MEASURES = ["queries", "wasted", "excess", "expected"] as const;
 /** For one table, one series for each broker and measure. */
-export const BROKER_MEASURES = ["judged", "judgedObserved", "expected", "processed", "withProcessed"] as const;
+export const BROKER_MEASURES = ["judged", "excess", "expected", "processed", "withProcessed"] as const;
 export const BROKER_METRIC = "routing.brokers";
 
 export function tableMetric(measure: (typeof TABLE_MEASURES)[number]): string {
@@ -45,7 +47,7 @@ function sumBy(queries: Counted[], keyOf: (row: QueryRow) => string): Group[] {
   for (const query of queries) {
     const { row, sign } = query;
     const key = keyOf(row);
-    if (!groups.has(key)) groups.set(key, { ...query, sums: { ...NO_SUMS }, codes: new Set() });
+    if (!groups.has(key)) groups.set(key, { row, sign, shape: query.shape, sums: { ...NO_SUMS }, codes: new Set() });
     const { sums, codes } = groups.get(key)!;
     const { numSegmentsQueried, numSegmentsProcessed } = row.report;
     sums.queries += sign;
@@ -56,6 +58,7 @@ function sumBy(queries: Counted[], keyOf: (row: QueryRow) => string): Group[] {
     sums.judged += sign;
     sums.judgedObserved += sign * numSegmentsQueried;
     sums.expected += sign * row.outcome.expected;
+    sums.excess += sign * (numSegmentsQueried - row.outcome.expected);
     if (numSegmentsProcessed === undefined) continue;
     sums.processed += sign * numSegmentsProcessed;
     sums.withProcessed += sign;
@@ -63,7 +66,7 @@ function sumBy(queries: Counted[], keyOf: (row: QueryRow) => string): Group[] {
   return [...groups.values()];
 }
 
-async function addShapes(tx: Transaction, queries: Counted[]): Promise<void> {
+function addShapes(queries: Counted[], now: Date): Prisma.Sql {
   const groups = sumBy(
     queries,
     ({ tableId, time, outcome }) => `${tableId} ${floorTo(time, HOUR_MS)} ${outcome.shapeId}`,
@@ -78,19 +81,19 @@ async function addShapes(tx: Transaction, queries: Counted[]): Promise<void> {
       ...sums,
     };
   });
-  await tx.$executeRaw`
-    INSERT INTO routing_shapes AS s (subject_id, hour_ms, shape_id, shape, codes, queries, observed, judged_observed, expected, wasted)
-    SELECT * FROM json_to_recordset(${jsonRows(rows)}::json) AS given (id uuid, hour bigint, "shapeId" text, shape text, codes text[],
+  return Prisma.sql`
+    INSERT INTO routing_shapes AS s (subject_id, hour_ms, shape_id, shape, codes, queries, observed, judged_observed, expected, wasted,
+      received_at)
+    SELECT *, ${now}::timestamptz FROM json_to_recordset(${jsonRows(rows)}::json) AS given (id uuid, hour bigint, "shapeId" text, shape text, codes text[],
       queries bigint, observed bigint, "judgedObserved" bigint, expected bigint, wasted bigint)
     ON CONFLICT (subject_id, hour_ms, shape_id) DO UPDATE SET codes = s.codes || ARRAY(SELECT unnest(excluded.codes) EXCEPT SELECT unnest(s.codes)),
       queries = s.queries + excluded.queries, observed = s.observed + excluded.observed,
       judged_observed = s.judged_observed + excluded.judged_observed, expected = s.expected + excluded.expected,
-      wasted = s.wasted + excluded.wasted`;
+      wasted = s.wasted + excluded.wasted, received_at = excluded.received_at`;
 }
 
-/** Adds queries to the chart and shape totals, and takes back their earlier judgements. */
-export async function countQueries(work: Work, added: JudgedQuery[], removed: QueryRow[] = []): Promise<void> {
-  if (added.length === 0) return;
+/** Adds queries to the chart totals, takes back their earlier judgements, and gives the statement that does so by shape. */
+export function countQueries(work: Work, added: JudgedQuery[], removed: QueryRow[]): Prisma.Sql {
   const queries = [
     ...added.map(({ row, shape }): Counted => ({ row, shape, sign: 1 })),
     ...removed.map((row): Counted => ({ row, sign: -1 })),
@@ -118,5 +121,5 @@ export async function countQueries(work: Work, added: JudgedQuery[], removed: Qu
       });
     }
   }
-  await addShapes(work.tx, queries);
+  return addShapes(queries, work.now);
 }

@@ -69,6 +69,7 @@ CREATE TABLE routing_routes (
   last_reading_ms bigint NOT NULL,
   started_ms bigint,
   broker_url text,
+  received_at timestamptz(3) NOT NULL,
   PRIMARY KEY (subject_id, broker, route)
 );
 
@@ -83,5 +84,6 @@ CREATE TABLE routing_shapes (
   judged_observed bigint NOT NULL,
   expected bigint NOT NULL,
   wasted bigint NOT NULL,
+  received_at timestamptz(3) NOT NULL,
   PRIMARY KEY (subject_id, hour_ms, shape_id)
 );
