@@ -9,8 +9,10 @@ import {
   CodeBlock,
   type Column,
   DataTable,
+  Disclosure,
   Facts,
   FindingCard,
+  Notice,
   Tag,
   Time,
   formatCount,
@@ -46,6 +48,9 @@ function Outcome({
   report: RouteReport;
 }): ReactNode {
   if (state === "recovering") return `It looks fixed: ${goodReadings} of ${goodReadingsNeeded} good readings so far.`;
+  if (state === "unchecked") return "No query or probe so far could have shown stuck segments.";
+  if (state === "silent") return "Nothing in the last hour could have shown stuck segments.";
+  if (state === "suspect") return "Too few in a row, so far, for an incident.";
   if (state === "returned") return "The remedy did not last: the excess has come back.";
   if (state === "stuck") {
     return (
@@ -63,11 +68,11 @@ function Outcome({
 }
 
 function Inference({ diagnosis }: { diagnosis: Diagnosis }): ReactNode {
-  const { causes, startedAt, startSource, predicted, growthPerHour, afterRestart, withFix } = diagnosis;
+  const { causes, startedAt, startSource, predicted, growthPerHour, afterRestart, withFix, remedy } = diagnosis;
   return (
     <div className="space-y-3 rounded-lg bg-subtle/60 p-3">
       <p className="text-xs font-medium text-muted">
-        Why <Tag>Inferred</Tag> by replaying the table&apos;s history through the broker&apos;s cache
+        <Tag>Inferred</Tag> The likely cause, from replaying the table&apos;s history through the broker&apos;s cache
       </p>
       {causes.map(({ cause, count, explanation }) => (
         <p key={cause} className="max-w-3xl">
@@ -87,11 +92,12 @@ function Inference({ diagnosis }: { diagnosis: Diagnosis }): ReactNode {
             predicted === null ? null : (
               <>
                 {formatCount(predicted)} stuck
-                <CellNote>those that a query needs anyway included</CellNote>
+                <CellNote>counting those inside a query&apos;s window</CellNote>
               </>
             ),
           "Grows by": growthPerHour === null ? null : `${plural(growthPerHour, "segment")} an hour`,
-          "After a restart": `${formatCount(afterRestart)} queried`,
+          [remedy.action === "restart" ? "After a restart" : "After the remedy"]:
+            `${formatCount(afterRestart)} queried`,
           "With Pinot's fix (PR 18855)": withFix === null ? null : `${formatCount(withFix)} queried`,
         }}
       />
@@ -169,14 +175,33 @@ const COLUMNS: Column<RouteReport>[] = [
   },
 ];
 
+/** A fault of remote routing strikes every broker at once, so only the worst are open. */
+const OPEN_CARDS = 2;
+
 export function Diagnoses({ cluster, reports }: { cluster: string; reports: RouteReport[] }): ReactNode {
-  return reports.map((report) => (
-    <DiagnosisCard key={`${report.route} ${report.broker}`} cluster={cluster} report={report} />
-  ));
+  const cards = reports
+    .filter(({ diagnosis }) => diagnosis)
+    .map((report) => <DiagnosisCard key={`${report.route} ${report.broker}`} cluster={cluster} report={report} />);
+  const others = cards.slice(OPEN_CARDS);
+  return (
+    <>
+      {cards.slice(0, OPEN_CARDS)}
+      {others.length > 0 && (
+        <Disclosure summary={`What to do on ${plural(others.length, "more broker route")}`}>{others}</Disclosure>
+      )}
+    </>
+  );
 }
 
 export function BrokerStates({ reports }: { reports: RouteReport[] }): ReactNode {
-  if (reports.length === 0) return null;
+  if (reports.length === 0) {
+    return (
+      <Notice tone="unknown" title="No broker of this cluster has reported on this table">
+        Its routing is checked from queries (<code>shufflewatch collect logs</code>) and from probes (
+        <code>shufflewatch collect pinot</code>).
+      </Notice>
+    );
+  }
   return (
     <Card title="Brokers" description="Each by its newest query or probe that could show stuck segments">
       <DataTable

@@ -33,7 +33,16 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
       advice={finding.advice}
       runbook={{ area: "routing", code: finding.code }}
     >
-      {"rewrite" in finding && finding.rewrite && <CodeBlock label="A filter that prunes" code={finding.rewrite} />}
+      {"rewrite" in finding && finding.rewrite && (
+        <CodeBlock
+          label={
+            finding.needed === undefined
+              ? "A filter that prunes"
+              : `A filter that prunes, to ${plural(finding.needed, "segment")}`
+          }
+          code={finding.rewrite}
+        />
+      )}
       {"segments" in finding && <SegmentNames names={finding.segments} count={finding.count} />}
     </FindingCard>
   ));

@@ -68,6 +68,8 @@ function Detail({ detail }: { detail: QueryDetail }): ReactNode {
   const { cluster, table, broker, requestId, time, sql, federated, verdict, reason, explanation, findings, timeline } =
     detail;
   const tableHref = table === null ? null : tablePath(cluster, table);
+  const isOptionHidden = federated && !/enableMultiClusterRouting/i.test(sql);
+  const whatIfSql = isOptionHidden ? `SET enableMultiClusterRouting=true;\n${sql}` : sql;
   return (
     <>
       {explanation && (
@@ -85,7 +87,7 @@ function Detail({ detail }: { detail: QueryDetail }): ReactNode {
         actions={
           tableHref &&
           sql.length <= MAX_LINKED_SQL && (
-            <ButtonLink small href={withParams(tableHref, { tab: "what-if", sql })}>
+            <ButtonLink small href={withParams(tableHref, { tab: "what-if", sql: whatIfSql })}>
               Edit in the what-if box
             </ButtonLink>
           )

@@ -3,6 +3,7 @@
 import { ZoomOut } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Bar, BarChart, CartesianGrid, ReferenceArea, Tooltip, XAxis, YAxis } from "recharts";
+import { timeTicks } from "@/components/charts/buckets";
 import { Button, TONES, formatCompact, formatCount, formatDuration, formatTime, useFilters } from "@/components/ui";
 import type { Timeline, TimelineBucket, TimelineLane } from "@/lib/routing/rules/timeline";
 
@@ -11,6 +12,8 @@ const KINDS = [
   { key: "stuck", label: "Stuck", color: TONES.warning.mark },
   { key: "pruned", label: "Pruned", color: "var(--color-line-strong)" },
 ] as const;
+
+const TICK = { fill: "var(--color-muted)", fontSize: 11 };
 
 /** A click narrows the span to this many of its steps on either side. */
 const ZOOM_STEPS = 4;
@@ -48,6 +51,10 @@ interface LaneProps {
 
 function Lane({ timeline: { from, to, step, windows }, lane, fills, onZoom }: LaneProps): ReactNode {
   const { cluster, buckets, totals } = lane;
+  const ticks = timeTicks(
+    buckets.map((bucket) => ({ start: bucket.from, values: [] })),
+    step,
+  );
   const bucketAt = (time: number): number => from + Math.floor((Math.min(time, to - 1) - from) / step) * step;
   return (
     <div className="space-y-1">
@@ -71,19 +78,28 @@ function Lane({ timeline: { from, to, step, windows }, lane, fills, onZoom }: La
         aria-label={`Segments of ${cluster} by time`}
         data={buckets}
         barCategoryGap="8%"
-        margin={{ top: 4, right: 0, bottom: 0, left: 0 }}
-        style={{ width: "100%", height: 96, cursor: "zoom-in" }}
+        margin={{ top: 4, right: 2, bottom: 0, left: 0 }}
+        style={{ width: "100%", height: 124, cursor: "zoom-in" }}
         onClick={({ activeLabel }) => typeof activeLabel === "number" && onZoom(activeLabel)}
       >
         <CartesianGrid vertical={false} stroke="var(--color-line)" />
-        <XAxis hide dataKey="from" />
+        <XAxis
+          dataKey="from"
+          height={20}
+          ticks={[...ticks.keys()]}
+          tickFormatter={(time: number) => ticks.get(time) ?? ""}
+          tickLine={false}
+          axisLine={false}
+          tick={TICK}
+        />
         <YAxis
           width={36}
           allowDecimals={false}
           tickCount={3}
           tickLine={false}
           axisLine={false}
-          tick={{ fill: "var(--color-muted)", fontSize: 11 }}
+          tick={TICK}
+          padding={{ top: 12 }}
           tickFormatter={formatCompact}
         />
         {windows?.map((window) => (
@@ -113,7 +129,7 @@ function Lane({ timeline: { from, to, step, windows }, lane, fills, onZoom }: La
 export function SegmentTimeline({ timeline }: { timeline: Timeline }): ReactNode {
   const [zoom, setZoom] = useZoom();
   const stripes = useId();
-  const { from, to, step, windows, lanes } = timeline;
+  const { from, step, windows, lanes } = timeline;
   const fills = { needed: KINDS[0].color, stuck: `url(#${stripes})`, pruned: KINDS[2].color };
   const zoomTo = (start: number, end: number): void =>
     setZoom({ spanFrom: String(Math.max(0, start)), spanTo: String(end) });
@@ -135,13 +151,9 @@ export function SegmentTimeline({ timeline }: { timeline: Timeline }): ReactNode
           onZoom={(time) => zoomTo(time - ZOOM_STEPS * step, time + (ZOOM_STEPS + 1) * step)}
         />
       ))}
-      <div className="flex justify-between gap-4 pl-9 text-xs text-muted">
-        <span>{formatTime(from)}</span>
-        <span className="text-right">{formatTime(to)}</span>
-      </div>
       <figcaption className="flex flex-wrap items-center gap-2 text-xs text-muted">
         <span className="grow basis-64">
-          Segments by end time, in steps of {formatDuration(step)}.{" "}
+          Segments by end time since {formatTime(from)}, in steps of {formatDuration(step)}.{" "}
           {windows ? "The dashed box is the query's window." : "This query is not pruned by time."} Consuming segments
           have no times yet, so every window takes them.
         </span>

@@ -25,7 +25,7 @@ import type { PhysicalTable, TableDetail } from "@/lib/routing/store/table-detai
 import { BrokerCharts } from "./broker-charts";
 import { BrokerStates, Diagnoses } from "./broker-diagnosis";
 import { Findings } from "./findings";
-import { Badge } from "./labels";
+import { Badge, FAULTS, FINDINGS } from "./labels";
 import { queryPath, tablePath } from "./links";
 import { QueryList } from "./query-list";
 import { SegmentTimeline, useZoom } from "./segment-timeline";
@@ -93,6 +93,7 @@ function ExampleTimeline({ path }: { path: string }): ReactNode {
 function Summary({ path, detail }: { path: string; detail: TableDetail }): ReactNode {
   const { cluster, problems, findings, physicalTables, missing, unjudgedProbes, exampleQuery } = detail;
   const brokers = useApi<{ items: RouteReport[] }>(`${path}/brokers`);
+  const unpruned = physicalTables.filter(({ isPrunerOff }) => isPrunerOff);
   return (
     <>
       {missing && <Notice tone="unknown">{missing}</Notice>}
@@ -115,6 +116,15 @@ function Summary({ path, detail }: { path: string; detail: TableDetail }): React
                 runbook={{ area: "routing", code }}
               />
             ))}
+            {unpruned.length > 0 && (
+              <FindingCard
+                tone={FINDINGS.TIME_PRUNER_OFF.tone}
+                title={`Every query goes to every segment of ${unpruned.map((each) => `${each.table} in ${each.cluster}`).join(", ")}, since time pruning is off.`}
+                where={FAULTS.table}
+                advice={`Add "time" to routing.segmentPrunerTypes in the table config. The Shapes tab shows what that would save.`}
+                runbook={{ area: "routing", code: "TIME_PRUNER_OFF" }}
+              />
+            )}
             <Findings findings={findings} />
             <BrokerStates reports={items} />
           </>
@@ -141,7 +151,7 @@ function Summary({ path, detail }: { path: string; detail: TableDetail }): React
 
 export function TablePage({ cluster, table }: { cluster: string; table: string }): ReactNode {
   const path = tablePath(cluster, table);
-  const query = useApi<TableDetail>(path);
+  const query = useApi<TableDetail>(path, { maxNames: 0 });
   const detail = query.data;
   return (
     <>
