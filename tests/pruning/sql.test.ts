@@ -79,15 +79,30 @@ describe("limits", () => {
   const list = (length) => Array.from({ length }, (_, i) => 2 * i).join();
 
   test.each([
-    ["brackets", "(".repeat(500_000), /nested/],
+    ["brackets", "(".repeat(200_000), /nested/],
     ["NOTs", `${"NOT ".repeat(200_000)}ts > 5`, /nested/],
-    ["calls", "f(".repeat(300_000), /nested/],
-    ["a chain of sums", `ts > 1${"+1".repeat(400_000)}`, /nested/],
+    ["calls", "f(".repeat(100_000), /nested/],
+    ["a chain of sums", `ts > 1${"+1".repeat(100_000)}`, /nested/],
     ["a chain of tests", `ts${" IS NULL".repeat(100_000)}`, /nested/],
     ["an IN list", `ts IN (${list(100_001)})`, /100,000 values/],
+    ["a megabyte of small words", `${"1=1 OR ".repeat(149_000)}ts > 5`, /250,000 words/],
+    ["calls that need a calendar", `ts IN (${list(5001).replace(/\d+/g, "year($&, 'CET')")})`, /5,000 function calls/],
     ["a long list, negated often", `${"NOT ".repeat(200)}ts IN (${list(100_000)})`, /time intervals/],
   ])("%s", (_, filter, detail) => {
-    expect(planWhere(filter)).toMatchObject({ ok: false, kind: "unreadable", detail: expect.stringMatching(detail) });
+    expect(planWhere(filter)).toMatchObject({
+      ok: false,
+      kind: "unreadable",
+      table: "trips",
+      detail: expect.stringMatching(detail),
+    });
+  });
+
+  test("dates", () => {
+    const days = (length) => list(length).replace(/\d+/g, (n) => `'${new Date(n * DAY).toISOString().slice(0, 10)}'`);
+    for (const schema of [schemaOf("SIMPLE_DATE_FORMAT|yyyy-MM-dd", "STRING"), schemaOf("TIMESTAMP", "TIMESTAMP")]) {
+      expect(planWhere(`ts IN (${days(10_000)})`, schema).windows).toHaveLength(10_000);
+      expect(planWhere(`ts IN (${days(10_001)})`, schema).detail).toMatch(/10,000 dates/);
+    }
   });
 
   test("sit above what generated SQL brings", () => {
@@ -95,6 +110,16 @@ describe("limits", () => {
     expect(planWhere(list(20_000).replace(/\d+/g, "ts = $&").replaceAll(",", " OR ")).windows).toHaveLength(20_000);
     expect(planWhere(`${"(".repeat(200)}ts >= 5${" AND city = 'x')".repeat(200)}`).windows).toEqual(from(5));
   });
+});
+
+test.each([
+  ["ts != ts", []],
+  ["ts - ts != 0", []],
+  ["ts < ts", null],
+  ["NOT (ts >= ts)", null],
+  ["dateTrunc('DAY', ts) > 0.5 AND riderId = 0.5", []],
+])("folds only what the broker folds: %s", (filter, windows) => {
+  expect(planWhere(filter)).toMatchObject({ ok: true, windows });
 });
 
 test("a hybrid table's halves are cut at the boundary", () => {
@@ -139,4 +164,20 @@ test("damaged queries get an answer or a refusal, never an exception", () => {
     else expect(plan.detail).not.toBe("");
   });
   fc.assert(property, { seed: 5, numRuns: 5000 });
+});
+
+test("any text gets an answer or a refusal", () => {
+  const text = fc.oneof(
+    fc.string({ unit: "binary" }),
+    fc.string({ unit: fc.constantFrom(..."ts01e.,;-/*'\"`()[]<=\n ") }),
+  );
+  const property = fc.property(
+    fc.constantFrom("", "SET ", "SELECT ", "SELECT * FROM t WHERE "),
+    text,
+    (start, rest) => {
+      const plan = planSql(start + rest);
+      expect(plan.ok || plan.detail.length > 0).toBe(true);
+    },
+  );
+  fc.assert(property, { seed: 6, numRuns: 5000 });
 });

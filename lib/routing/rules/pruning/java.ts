@@ -23,10 +23,21 @@ export function truncateToLong(value: number): bigint {
   return value > 0 ? LONG_MAX : LONG_MIN;
 }
 
+/** Up to 15 plain digits, which is nearly every time: going through a double is several times faster. */
+function parseShortInteger(text: string): bigint | undefined {
+  if (text.length === 0 || text.length > 15) return undefined;
+  let value = 0;
+  for (let i = 0; i < text.length; i++) {
+    const digit = text.charCodeAt(i) - 48;
+    if (digit < 0 || digit > 9) return undefined;
+    value = value * 10 + digit;
+  }
+  return BigInt(value);
+}
+
 export function parseInteger(text: string, { min, max }: IntegerRange = LONG_RANGE): bigint | undefined {
-  if (!/^[+-]?\d+$/.test(text)) return undefined;
-  const value = BigInt(text);
-  return value >= min && value <= max ? value : undefined;
+  const value = parseShortInteger(text) ?? (/^[+-]?0*\d{1,19}$/.test(text) ? BigInt(text) : undefined);
+  return value !== undefined && value >= min && value <= max ? value : undefined;
 }
 
 const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d{1,9}))?$/i;

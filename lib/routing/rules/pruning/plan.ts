@@ -1,10 +1,11 @@
 import { columnResolver, fold, toFilter } from "./filter/compile";
-import { constant, type Filter, junction, mapPredicates } from "./filter/filter";
+import { constant, type Filter, junction, mapPredicates, predicatesOf, valuesOf } from "./filter/filter";
 import { fitNumbers } from "./filter/fit-numbers";
 import { mergeEqualities } from "./filter/merge-equalities";
 import { mergeRanges } from "./filter/merge-ranges";
 import { unwrapTimeFunction } from "./filter/unwrap-time";
 import type { Windows } from "./interval";
+import { checkLimit, MAX_DATES } from "./limits";
 import { type Refusal, toRefusal, unlessRefused } from "./refusal";
 import { type Table, tableOf, type TableSchema } from "./schema";
 import { columnsOf } from "./sql/expression";
@@ -41,11 +42,23 @@ export type Trace = {
   boundary: Filter;
 };
 
+/** Each optimiser sees the whole filter in turn, so one can remove a predicate that the next would have failed on. */
 function rewrite(filter: Filter, table: Table): Filter {
-  return mapPredicates(mergeEqualities(filter), (predicate) => {
-    const fitted = fitNumbers(predicate, table);
-    return "subject" in fitted ? unwrapTimeFunction(fitted, table) : fitted;
-  });
+  const fitted = mapPredicates(mergeEqualities(filter), (predicate) => fitNumbers(predicate, table));
+  return mapPredicates(fitted, (predicate) => unwrapTimeFunction(predicate, table));
+}
+
+/** The values that will be read as dates or timestamps. */
+function countDates(filter: Filter, { time, dataTypes }: Table): number {
+  let count = 0;
+  for (const predicate of predicatesOf(filter)) {
+    const { subject } = predicate;
+    if (subject.kind !== "column") continue;
+    const kind = subject.name === time?.name ? time.format.kind : dataTypes.get(subject.name);
+    if (kind === "SIMPLE_DATE_FORMAT") count += valuesOf(predicate).length;
+    if (kind === "TIMESTAMP") count += valuesOf(predicate).filter((value) => typeof value === "string").length;
+  }
+  return count;
 }
 
 function boundaryFilter(boundary: Boundary | undefined, { time }: Table): Filter {
@@ -73,6 +86,7 @@ export function planQuery(
     const where =
       query.filter && fold(query.filter, { zone: table.zone, now: readClock }, columnResolver(query.table, table));
     const written = where ? toFilter(where, table) : constant(true);
+    checkLimit(countDates(written, table), MAX_DATES, "dates");
     const rewritten = rewrite(written, table);
     const boundary = boundaryFilter(half, table);
     let routed = mergeRanges(rewritten, table);
@@ -87,7 +101,7 @@ export function planQuery(
     const windows = time && timePruner ? windowsOf(routed, time) : unpruned;
     // A literal that the pruner would choke on fails no query while the pruner is off.
     const timeWindows = time && !timePruner ? (unlessRefused(() => windowsOf(routed, time)) ?? null) : windows;
-    const filteredColumns = where ? Array.from(columnsOf(where), (name) => name.toLowerCase()) : [];
+    const filteredColumns = where ? [...columnsOf(where)].map((name) => name.toLowerCase()) : [];
     return {
       ok: true,
       windows,

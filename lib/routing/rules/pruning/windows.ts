@@ -11,8 +11,8 @@ import {
   type Windows,
 } from "./interval";
 import { wrap } from "./java";
-import { MAX_INTERVAL_STEPS } from "./limits";
-import { Refused, reject } from "./refusal";
+import { checkLimit, MAX_INTERVAL_STEPS } from "./limits";
+import { reject } from "./refusal";
 import { isTimeColumn, type TimeColumn } from "./schema";
 import type { Value } from "./sql/expression";
 
@@ -40,11 +40,8 @@ export function windowsOf(root: Filter, time: TimeColumn): Windows {
   function visit(filter: Filter): Windows {
     const windows = evaluate(filter);
     steps += windows?.length ?? 0;
-    if (steps <= MAX_INTERVAL_STEPS) return windows;
-    throw new Refused(
-      "unreadable",
-      `The filter needs more than the limit of ${MAX_INTERVAL_STEPS.toLocaleString("en")} time intervals`,
-    );
+    checkLimit(steps, MAX_INTERVAL_STEPS, "time intervals");
+    return windows;
   }
 
   function evaluate(filter: Filter): Windows {

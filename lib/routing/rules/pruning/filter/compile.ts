@@ -1,7 +1,7 @@
 // From a WHERE clause to the filter that the optimisers get: constants evaluated, names fixed, literals on the right.
 import { excerpt, Refused, reject } from "../refusal";
 import type { Table } from "../schema";
-import { type Call, columnsOf, type Expression, literal, toSql, type Value } from "../sql/expression";
+import { call, columnsOf, type Expression, literal, toSql, type Value } from "../sql/expression";
 import { constant, type Filter, junction, not, OTHER } from "./filter";
 import { type Broker, evaluate } from "./functions";
 
@@ -12,7 +12,7 @@ export function fold(expression: Expression, broker: Broker, resolve: (column: s
   const args = expression.args.map((argument) => fold(argument, broker, resolve));
   const values = literalValues(args);
   const value = values && evaluate(expression.name, values, broker);
-  return value === undefined ? { ...expression, args } : literal(value);
+  return value === undefined ? call(expression.name, args, expression.written) : literal(value);
 }
 
 export function literalValues(expressions: Expression[]): Value[] | undefined {
@@ -59,12 +59,16 @@ export function toFilter(expression: Expression, table: Table): Filter {
   const mirrored = MIRRORED.get(name);
   if (mirrored && args.length === 2) {
     const [left, right] = args;
-    if (isConstant(left)) return toPredicate({ ...expression, name: mirrored, args: [right, left] }, table);
-    if (isConstant(right)) return toPredicate(expression, table);
-    return toSql(left) === toSql(right) ? constant(name === "equals" || name.endsWith("orequal")) : OTHER;
+    if (isConstant(left)) return toPredicate(mirrored, [right, left], table);
+    // The broker compares the difference of two sides with zero, and sees through `a - a` only for = and !=.
+    const isDifference =
+      left.kind === "call" && left.name === "minus" && right.kind === "literal" && right.value === 0n;
+    const [a, b] = isDifference ? left.args : args;
+    if (mirrored === name && b && !isConstant(b) && toSql(a) === toSql(b)) return constant(name === "equals");
+    return isConstant(right) ? toPredicate(name, args, table) : OTHER;
   }
   const takesLiterals = name === "in" || name === "notin" || (name === "between" && args.length === 3);
-  return takesLiterals ? toPredicate(expression, table) : OTHER;
+  return takesLiterals ? toPredicate(name, args, table) : OTHER;
 }
 
 /** The broker has no scalar form of these, so it leaves them to the servers even when every argument is a literal. */
@@ -82,7 +86,7 @@ function cannotEvaluate(expression: Expression): never {
   );
 }
 
-function toPredicate({ name, args }: Call, { time }: Table): Filter {
+function toPredicate(name: string, args: Expression[], { time }: Table): Filter {
   const [subject] = args;
   const operands = args.slice(1);
   const values = literalValues(operands);

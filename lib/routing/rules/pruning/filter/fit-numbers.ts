@@ -35,7 +35,8 @@ function roundInwards(bound: Bound, round: (value: number) => number, type: Inte
 }
 
 export function fitNumbers(predicate: Predicate, table: Table): Filter {
-  const type = INTEGER_TYPES.get(dataTypeOf(predicate.subject, table));
+  const { subject } = predicate;
+  const type = INTEGER_TYPES.get(dataTypeOf(subject, table));
   if (!type || predicate.op === "in") return predicate;
 
   if (predicate.op !== "range") {
@@ -43,14 +44,19 @@ export function fitNumbers(predicate: Predicate, table: Table): Filter {
     const value = saturate(rounded(predicate.value, Math.trunc), type);
     return value < predicate.value || value > predicate.value
       ? constant(predicate.op === "differs")
-      : { ...predicate, value };
+      : { op: predicate.op, subject, value };
   }
 
   const { lower, upper } = predicate;
   if (lower && isNumber(lower.value) && lower.value > type.max) return constant(false);
   if (upper && isNumber(upper.value) && upper.value < type.min) return constant(false);
   if (lower && upper)
-    return { ...predicate, lower: roundInwards(lower, Math.ceil, type), upper: roundInwards(upper, Math.floor, type) };
+    return {
+      op: "range",
+      subject,
+      lower: roundInwards(lower, Math.ceil, type),
+      upper: roundInwards(upper, Math.floor, type),
+    };
 
   const bound = lower ?? upper;
   if (!bound || !isNumber(bound.value)) return predicate;

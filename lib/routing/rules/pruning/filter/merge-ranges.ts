@@ -1,5 +1,5 @@
 // Pinot's MergeRangeFilterOptimizer: under an AND, each column's ranges become one.
-import { parseDouble, parseInteger } from "../java";
+import { parseDouble, parseInteger, saturate } from "../java";
 import { excerpt, reject } from "../refusal";
 import type { Table } from "../schema";
 import { type Value, valueToSql } from "../sql/expression";
@@ -11,8 +11,9 @@ type TypedBound = { value: bigint | number | string; inclusive: boolean };
 type TypedRange = Range & { lower?: TypedBound; upper?: TypedBound };
 
 function parseAs(dataType: string, value: Value, table: Table): TypedBound["value"] | undefined {
-  const text = typeof value === "number" ? value.toExponential() : String(value);
   const integers = INTEGER_TYPES.get(dataType);
+  if (integers && typeof value === "bigint" && saturate(value, integers) === value) return value;
+  const text = typeof value === "number" ? value.toExponential() : String(value);
   if (integers) return parseInteger(text, integers);
   if (dataType === "TIMESTAMP") return parseTimestamp(text, table.zone);
   return dataType === "DOUBLE" || dataType === "FLOAT" ? parseDouble(text) : text;
@@ -50,13 +51,14 @@ export function mergeRanges(filter: Filter, table: Table): Filter {
     else {
       const [known, next] = [ranges.get(column), typed(child, column, dataType, table)];
       ranges.set(column, {
-        ...next,
+        op: "range",
+        subject: child.subject,
         lower: tighter(known?.lower, next.lower, true),
         upper: tighter(known?.upper, next.upper, false),
       });
     }
   }
+  if (others.length + ranges.size === children.length) return { op: "and", children };
   const merged = [...others, ...ranges.values()];
-  if (merged.length === children.length) return { op: "and", children };
   return merged.length === 1 ? merged[0] : { op: "and", children: merged };
 }

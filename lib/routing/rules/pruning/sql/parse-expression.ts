@@ -1,7 +1,6 @@
 // Pinot's dialect is Calcite's with its own reserved words and literal types, which no JavaScript parser reads.
-import { wrap } from "../java";
-import { MAX_IN_VALUES, MAX_SQL_NESTING } from "../limits";
-import { Refused } from "../refusal";
+import { parseDecimalAsLong, parseInteger, wrap } from "../java";
+import { checkLimit, MAX_FUNCTION_CALLS, MAX_IN_VALUES, MAX_SQL_NESTING } from "../limits";
 import { call, type Expression, literal } from "./expression";
 import { type TokenReader, unquote } from "./tokens";
 
@@ -46,8 +45,8 @@ export function parseExpression(reader: TokenReader, depth = 0, binding = 0): Ex
 }
 
 function deeper(depth: number): number {
-  if (depth < MAX_SQL_NESTING) return depth + 1;
-  throw new Refused("unreadable", `The SQL is nested more deeply than the limit of ${MAX_SQL_NESTING} levels`);
+  checkLimit(depth + 1, MAX_SQL_NESTING, "nested levels");
+  return depth + 1;
 }
 
 function parseAfterToken(reader: TokenReader, depth: number, binding: number): Expression {
@@ -97,14 +96,8 @@ function parsePredicate(reader: TokenReader, subject: Expression, depth: number)
 
 function parseList(reader: TokenReader, depth: number, close: string): Expression[] {
   const items: Expression[] = [];
-  do {
-    if (items.push(parseExpression(reader, depth)) > MAX_IN_VALUES) {
-      throw new Refused(
-        "unreadable",
-        `A list is longer than the limit of ${MAX_IN_VALUES.toLocaleString("en")} values`,
-      );
-    }
-  } while (reader.accept(","));
+  do checkLimit(items.push(parseExpression(reader, depth)), MAX_IN_VALUES, "values in a list");
+  while (reader.accept(","));
   reader.expect(close);
   return items;
 }
@@ -129,7 +122,7 @@ function parseOperand(reader: TokenReader, depth: number): Expression {
 }
 
 function numberOf(text: string): bigint | number {
-  return /^\d+\.?$/.test(text) ? wrap(BigInt(text.replace(".", ""))) : Number(text);
+  return parseInteger(text) ?? (/^\d+\.?$/.test(text) ? parseDecimalAsLong(text) : undefined) ?? Number(text);
 }
 
 function negate(operand: Expression): Expression {
@@ -174,6 +167,7 @@ function parseNamed(reader: TokenReader, depth: number): Expression {
 }
 
 function parseCall(reader: TokenReader, written: string, depth: number): Expression {
+  checkLimit(++reader.calls, MAX_FUNCTION_CALLS, "function calls");
   const name = written.toLowerCase().replaceAll("_", "");
   const args: Expression[] = [];
   if (!reader.accept(")")) {

@@ -8,14 +8,15 @@ export type ParsedQuery = {
   ok: true;
   /** As written: it may carry a type suffix or a database. */
   table: string;
-  /** From SET and OPTION, by lower-case name. */
-  options: Record<string, string>;
   /** Undefined when the SQL does not say. */
   multiCluster: boolean | undefined;
   multiStage: boolean;
   shape: string;
   filter: Expression | null;
 };
+
+/** From SET and OPTION, by lower-case name. */
+type Options = Map<string, string>;
 
 const MULTI_STAGE_SYNTAX = new Map([
   ["SELECT", "a subquery or a second SELECT"],
@@ -25,9 +26,10 @@ const MULTI_STAGE_SYNTAX = new Map([
 
 export function parseQuery(sql: string): ParsedQuery | Refusal {
   let statement: Token[] = [];
-  const options: Record<string, string> = Object.create(null);
+  const options: Options = new Map();
   try {
-    statement = takeOptions(tokenise(sql), options);
+    tokenise(sql, statement);
+    statement = takeOptions(statement, options);
     const last = statement.at(-1);
     if (last?.kind === "invalid") {
       throw new Refused(
@@ -37,11 +39,11 @@ export function parseQuery(sql: string): ParsedQuery | Refusal {
     }
     refuseUnknowable(statement, options);
     const { table, filter } = parseSelect(new TokenReader(statement));
-    const multiCluster = flag(options.enablemulticlusterrouting);
-    const multiStage = flag(options.usemultistageengine) ?? false;
-    return { ok: true, table, options, multiCluster, multiStage, shape: shapeOf(statement), filter };
+    const multiCluster = flag(options.get("enablemulticlusterrouting"));
+    const multiStage = flag(options.get("usemultistageengine")) ?? false;
+    return { ok: true, table, multiCluster, multiStage, shape: shapeOf(statement), filter };
   } catch (error) {
-    const multiStage = flag(options.usemultistageengine) || multiStageSyntax(statement) !== undefined;
+    const multiStage = flag(options.get("usemultistageengine")) || multiStageSyntax(statement) !== undefined;
     return { ...toRefusal(error), table: firstTable(statement), multiStage };
   }
 }
@@ -51,32 +53,31 @@ function flag(option: string | undefined): boolean | undefined {
 }
 
 /** Moves `SET name = value;` statements and a closing `OPTION(name=value, …)` into `options`, and gives what is left. */
-function takeOptions(tokens: Token[], options: Record<string, string>): Token[] {
-  const statements: Token[][] = [[]];
-  for (const token of tokens) {
-    if (token.key === ";") statements.push([]);
-    else statements[statements.length - 1].push(token);
-  }
+function takeOptions(tokens: Token[], options: Options): Token[] {
   const queries: Token[][] = [];
-  for (const statement of statements) {
-    if (statement[0]?.key === "SET") readOptions(statement.slice(1), options);
-    else if (statement.length > 0) queries.push(statement);
+  for (let from = 0, to = 0; to <= tokens.length; to++) {
+    if (to < tokens.length && tokens[to].key !== ";") continue;
+    if (tokens[from]?.key === "SET") readOptions(tokens.slice(from + 1, to), options);
+    else if (from < to) queries.push(tokens.slice(from, to));
+    from = to + 1;
   }
   if (queries.length > 1) throw new Refused("rejected", "Pinot runs one statement at a time, and this SQL has several");
   const [query = []] = queries;
+  if (query.at(-1)?.key !== ")") return query;
   const start = query.findLastIndex(({ key }) => key === "(") - 1;
-  if (query[start]?.key !== "OPTION" || query.at(-1)?.key !== ")") return query;
+  if (query[start]?.key !== "OPTION") return query;
   readOptions(query.slice(start + 2, -1), options);
   return query.slice(0, start);
 }
 
-function readOptions(tokens: Token[], options: Record<string, string>): void {
+function readOptions(tokens: Token[], options: Options): void {
   const reader = new TokenReader(tokens);
   do {
     const name = reader.name("the name of an option").toLowerCase();
     reader.expect("=");
-    options[name] = "";
-    while (reader.peek().kind !== "end" && reader.peek().key !== ",") options[name] += unquote(reader.next());
+    let value = "";
+    while (reader.peek().kind !== "end" && reader.peek().key !== ",") value += unquote(reader.next());
+    options.set(name, value);
   } while (reader.accept(","));
 }
 
@@ -88,10 +89,10 @@ function multiStageSyntax(statement: Token[]): string | undefined {
   return found && MULTI_STAGE_SYNTAX.get(found.key);
 }
 
-function refuseUnknowable(statement: Token[], options: Record<string, string>): void {
+function refuseUnknowable(statement: Token[], options: Options): void {
   if (statement[0]?.key === "EXPLAIN")
     throw new Refused("unknowable", "EXPLAIN does not report the segments that its query would use");
-  if (options.sampler) throw new Refused("unknowable", "The sampler option routes to a sample of the segments");
+  if (options.get("sampler")) throw new Refused("unknowable", "The sampler option routes to a sample of the segments");
   const syntax = multiStageSyntax(statement);
   if (syntax)
     throw new Refused("unknowable", `The query has ${syntax}, so its routing cannot be worked out from its text`);

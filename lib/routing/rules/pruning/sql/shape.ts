@@ -1,4 +1,6 @@
-import { RESERVED, type Token } from "./tokens";
+import type { Token } from "./tokens";
+
+const UNSPACED = new Set("),.[]");
 
 function isValue(token: Token | undefined): boolean {
   return token?.kind === "number" || token?.kind === "string";
@@ -6,20 +8,20 @@ function isValue(token: Token | undefined): boolean {
 
 function isSpaced(previous: Token, token: Token): boolean {
   if (previous.key === "(" || previous.key === "." || previous.key === "[") return false;
-  if (token.key === "(") return previous.kind !== "word" || RESERVED.has(previous.key);
-  return token.kind !== "symbol" || !"),.[]".includes(token.key);
+  if (token.key === "(") return previous.kind !== "word" || previous.isReserved;
+  return token.kind !== "symbol" || !UNSPACED.has(token.key);
 }
 
 /** The statement with `?` for each value or list of values, so that queries which differ only in those are alike. */
 export function shapeOf(tokens: readonly Token[]): string {
-  const parts: string[] = [];
+  let shape = "";
   for (let i = 0; i < tokens.length; i++) {
     const token = tokens[i];
-    if (i > 0 && isSpaced(tokens[i - 1], token)) parts.push(" ");
+    if (i > 0 && isSpaced(tokens[i - 1], token)) shape += " ";
     if (isValue(token)) {
-      parts.push("?");
+      shape += "?";
       while (tokens[i + 1]?.key === "," && isValue(tokens[i + 2])) i += 2;
-    } else parts.push(RESERVED.has(token.key) ? token.key : token.text);
+    } else shape += token.isReserved ? token.key : token.text;
   }
-  return parts.join("");
+  return shape;
 }

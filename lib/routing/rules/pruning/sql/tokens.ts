@@ -1,3 +1,4 @@
+import { checkLimit, MAX_SQL_TOKENS } from "../limits";
 import { excerpt, Refused } from "../refusal";
 
 export type Token = {
@@ -6,13 +7,16 @@ export type Token = {
   text: string;
   /** What the grammar matches on: a word in upper case, a symbol as it is, and nothing for the rest. */
   key: string;
+  isReserved: boolean;
   offset: number;
 };
 
 const SKIPPED = /\s+|(?:--|\/\/)[^\n\r]*|\/\*[^]*?\*\//y;
-const WORD = /[\p{L}_$][\p{L}\p{N}\p{M}_$]*/uy;
-const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
-const SYMBOL = /<=|>=|<>|!=|\|\||\/(?!\*)|[-+*%=<>(),.;[\]]/y;
+const UNQUOTED = [
+  { kind: "word", pattern: /[\p{L}_$][\p{L}\p{N}\p{M}_$]*/uy },
+  { kind: "number", pattern: /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy },
+  { kind: "symbol", pattern: /<=|>=|<>|!=|\|\||\/(?![*/])|-(?!-)|[+*%=<>.;[\]]/y },
+] as const;
 
 function endOfMatch(pattern: RegExp, sql: string, offset: number): number {
   pattern.lastIndex = offset;
@@ -28,36 +32,44 @@ function endOfQuoted(sql: string, offset: number): number {
   return end;
 }
 
-function readToken(sql: string, offset: number): Token {
-  const first = sql[offset];
-  let end = endOfMatch(WORD, sql, offset);
-  if (end) {
-    const text = sql.slice(offset, end);
-    return { kind: "word", text, key: text.toUpperCase(), offset };
-  }
-  end = endOfMatch(NUMBER, sql, offset);
-  if (end) return { kind: "number", text: sql.slice(offset, end), key: "", offset };
-  end = first === "'" || first === '"' || first === "`" ? endOfQuoted(sql, offset) : 0;
-  if (end) return { kind: first === "'" ? "string" : "quoted", text: sql.slice(offset, end), key: "", offset };
-  const text = sql.slice(offset, endOfMatch(SYMBOL, sql, offset));
-  return text
-    ? { kind: "symbol", text, key: text, offset }
-    : { kind: "invalid", text: sql.slice(offset), key: "", offset };
+function tokenOf(kind: Token["kind"], text: string, offset: number): Token {
+  const key = kind === "word" ? text.toUpperCase() : kind === "symbol" ? text : "";
+  return { kind, text, key, isReserved: kind === "word" && RESERVED.has(key), offset };
 }
 
-/** From the first thing that cannot be read, the rest is one invalid token; what came before may still name the table. */
-export function tokenise(sql: string): Token[] {
-  const tokens: Token[] = [];
+/** Undefined at white space, a comment, or what cannot be read. */
+function readToken(sql: string, offset: number): Token | undefined {
+  const first = sql[offset];
+  if (first === "," || first === "(" || first === ")") return tokenOf("symbol", first, offset);
+  if (first === "'" || first === '"' || first === "`") {
+    const end = endOfQuoted(sql, offset);
+    return end ? tokenOf(first === "'" ? "string" : "quoted", sql.slice(offset, end), offset) : undefined;
+  }
+  for (const { kind, pattern } of UNQUOTED) {
+    const end = endOfMatch(pattern, sql, offset);
+    if (end) return tokenOf(kind, sql.slice(offset, end), offset);
+  }
+  return undefined;
+}
+
+/**
+ * Fills `tokens`, so that what came before a failure may still name the table. From the first thing that cannot be
+ * read, the rest is one invalid token.
+ */
+export function tokenise(sql: string, tokens: Token[]): void {
   for (let offset = 0; offset < sql.length;) {
-    const skipTo = endOfMatch(SKIPPED, sql, offset);
-    if (skipTo) offset = skipTo;
+    if (sql[offset] === " ") offset++;
     else {
-      const token = readToken(sql, offset);
-      tokens.push(token);
-      offset += token.text.length;
+      const found = readToken(sql, offset);
+      const skipTo = found ? 0 : endOfMatch(SKIPPED, sql, offset);
+      if (skipTo) offset = skipTo;
+      else {
+        const token = found ?? tokenOf("invalid", sql.slice(offset), offset);
+        checkLimit(tokens.push(token), MAX_SQL_TOKENS, "words, values and symbols");
+        offset += token.text.length;
+      }
     }
   }
-  return tokens;
 }
 
 export function unquote({ kind, text }: Token): string {
@@ -70,10 +82,12 @@ export const RESERVED: ReadonlySet<string> = new Set(
    CASE WHEN THEN ELSE JOIN ON UNION INTERSECT EXCEPT ASC DESC`.split(/\s+/),
 );
 
-const END: Token = { kind: "end", text: "", key: "", offset: -1 };
+const END: Token = tokenOf("end", "", -1);
 
 export class TokenReader {
   position = 0;
+  /** Function calls read so far. */
+  calls = 0;
 
   constructor(readonly tokens: readonly Token[]) {}
 
@@ -96,8 +110,8 @@ export class TokenReader {
   }
 
   atName(): boolean {
-    const { kind, key } = this.peek();
-    return kind === "quoted" || (kind === "word" && !RESERVED.has(key));
+    const { kind, isReserved } = this.peek();
+    return kind === "quoted" || (kind === "word" && !isReserved);
   }
 
   name(expected: string): string {

@@ -45,7 +45,7 @@ export function isValidTime(millis: bigint): boolean {
 }
 
 const DURATION =
-  /^([+-]?)P(?=.)(?:([+-]?\d+)D)?(?:T(?=.)(?:([+-]?\d+)H)?(?:([+-]?\d+)M)?(?:([+-]?\d+)(?:[.,](\d{0,9}))?S)?)?$/i;
+  /^([+-]?)P(?=.)(?:([+-]?\d{1,19})D)?(?:T(?=.)(?:([+-]?\d{1,19})H)?(?:([+-]?\d{1,19})M)?(?:([+-]?\d{1,19})(?:[.,](\d{0,9}))?S)?)?$/i;
 
 /** A `java.time.Duration`, which has no weeks, months or years. */
 export function durationMillis(text: string): bigint {
