@@ -119,7 +119,9 @@ const query = recordOf("routing.query", {
   numSegmentsUnavailable: count.optional(),
   engine: z.enum(["singleStage", "multiStage"]).optional(),
   multiCluster: z.boolean().optional(),
-  table: name.optional().describe("The table as the broker's log names it, for SQL that cannot be read"),
+  table: name
+    .optional()
+    .describe("The table as the broker's log names it, for its database and for SQL that cannot be read"),
   timeMs: count.optional().describe("How long the query ran. Its now() is that much before its time"),
   partial: z.boolean().optional().describe("A server was silent or failed, so the count may be low"),
   sqlTruncated: z.boolean().optional(),

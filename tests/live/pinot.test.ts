@@ -117,9 +117,9 @@ describe.runIf(PINOT_HOME)("a real Pinot", () => {
   }
 
   /** Runs the queries, and gives what the product makes of the lines that the broker logs for them. */
-  async function judgeLogged(queries) {
+  async function judgeLogged(queries, headers?) {
     const [start, known] = [broker.log().length, (await api.list("/routing/queries", { cluster: "east" })).length];
-    for (const sql of queries) await segmentsQueried(broker, sql);
+    for (const sql of queries) await segmentsQueried(broker, sql, headers);
     await segmentsQueried(broker, "SELECT COUNT(*) AS theEnd FROM millis");
     await waitFor("the last log line", () => /query=.*theEnd/.test(broker.log().slice(start)));
     const log = await pinot.write(broker.log().slice(start));
@@ -202,6 +202,16 @@ describe.runIf(PINOT_HOME)("a real Pinot", () => {
     for (const table of ["millis_OFFLINE", "clicks_REALTIME", "hybrid_OFFLINE", "hybrid_REALTIME", "quiet_REALTIME"])
       expect((await api.get(`/routing/tables/east/${table}`)).stuck, table).toEqual([]);
     expect(await stuckIncidents()).toEqual([]);
+  });
+
+  test("tells a table from its namesake in the database that a header chose", async () => {
+    await addSchema(east, "sales.millis", MILLIS);
+    await addOfflineTable(east, "sales.millis", dailySegments(MILLIS.write).slice(0, 3));
+    await waitForRows(broker, "sales.millis_OFFLINE", 6);
+    await collectOnce(api, "pinot", east, "--cluster", "east", "--database", "sales", "--table", "millis");
+    expect(await judgeLogged([`SELECT * FROM millis WHERE ts >= ${at(1)}`], { database: "sales" })).toMatchObject([
+      { table: "sales.millis", verdict: "ok", observed: 2, expected: 2 },
+    ]);
   });
 
   test("does not judge the multi-stage engine by the single-stage pruner", async () => {

@@ -43,6 +43,14 @@ const STORIES = {
     [...f.setUp, f.query(1, 60, where("ts >= ago('PT8H1M')")), f.snapshot(2)],
     { verdict: "ok", expected: 54 },
   ],
+  "a database that only the broker's log names": (f) => [
+    [
+      ...f.setUp,
+      f.snapshot(0, { table: "sales.trips_REALTIME", segments: f.aged(0, 2) }),
+      f.query(1, 18, { sql: "SELECT * FROM trips", table: "sales.trips" }),
+    ],
+    { verdict: "ok", table: "sales.trips", expected: 18 },
+  ],
   "too few": (f) => [[...f.setUp, f.query(1, 20)], { verdict: "short" }],
   "too few, as a server was silent": (f) => [[...f.setUp, f.query(1, 20, { partial: true })], { verdict: "ok" }],
   "too few, as segments were unavailable": (f) => [

@@ -26,15 +26,20 @@ export async function collectPinot(controllerUrl: string, options: PinotOptions)
   const controllerAuthorization = authorizationFrom(process.env, "PINOT");
   const brokerAuthorization = authorizationFrom(process.env, "PINOT_BROKER") ?? controllerAuthorization;
 
-  await runCollector({ kind: "pinot", options, watching: controllerUrl }, async (collector) => {
-    const client = { database: options.database, timeoutMs: options.timeout * 1000, signal: collector.signal };
+  // Pinot lists the tables of any database but the default one as `database.table`.
+  const database = options.database === "default" ? undefined : options.database;
+  const listedName = (table: string): string => (database && !table.includes(".") ? `${database}.${table}` : table);
+  const watching = database ? `${controllerUrl}, database ${database}` : controllerUrl;
+
+  await runCollector({ kind: "pinot", options, watching }, async (collector) => {
+    const client = { database, timeoutMs: options.timeout * 1000, signal: collector.signal };
     const scanner = new Scanner(
       {
         controllerUrl,
         controller: { ...client, authorization: controllerAuthorization },
         broker: { ...client, authorization: brokerAuthorization },
         brokers: options.broker ?? [],
-        tables: options.table?.map(withoutType) ?? [],
+        tables: options.table?.map(withoutType).map(listedName) ?? [],
         remoteClusters,
         brokerTimeZone: options.brokerTimeZone,
         concurrency: options.concurrency,

@@ -62,11 +62,18 @@ export interface JudgedQuery {
   evidence: Evidence;
 }
 
+/** A client may choose the database with a header, and then only the broker's log names it. */
+function inLoggedDatabase(query: ParsedQuery | Refusal, logged: string | undefined): ParsedQuery | Refusal {
+  const database = logged?.slice(0, logged.indexOf(".") + 1);
+  return database && query.ok && !query.table.includes(".") ? { ...query, table: database + query.table } : query;
+}
+
 export function readQueries(reports: QueryRecord[]): ReadQuery[] {
   const bySql = new Map<string, ParsedQuery | Refusal>();
   return reports.map((report) => {
-    const parsed = bySql.get(report.sql) ?? parseQuery(report.sql);
-    bySql.set(report.sql, parsed);
+    const written = bySql.get(report.sql) ?? parseQuery(report.sql);
+    bySql.set(report.sql, written);
+    const parsed = inLoggedDatabase(written, report.table);
     // SQL that was cut short may end in the middle of its table's name.
     const table = (parsed.ok && !report.sqlTruncated ? parsed.table : (report.table ?? parsed.table)) ?? "";
     return {

@@ -1,11 +1,14 @@
 import { waitFor } from "./processes";
 
-export async function call(url, body?) {
+/** A table in another database needs a header as well as the prefix. */
+const databaseOf = (table) => (table.includes(".") ? { database: table.split(".")[0] } : {});
+
+export async function call(url, body?, headers = {}) {
   const json = body && !(body instanceof FormData);
   const response = await fetch(url, {
     method: body ? "POST" : "GET",
     body: json ? JSON.stringify(body) : body,
-    headers: json ? { "content-type": "application/json" } : {},
+    headers: json ? { "content-type": "application/json", ...headers } : headers,
   });
   if (!response.ok) throw new Error(`${url} answered ${response.status}: ${await response.text()}`);
   return JSON.parse((await response.text()) || "null");
@@ -14,8 +17,8 @@ export async function call(url, body?) {
 export const askBroker = (broker, sql) => call(`${broker.url}/query/sql`, { sql });
 
 /** A query that fails while being optimised or pruned gets status 500; one that does not compile gets 200. */
-export async function segmentsQueried(broker, sql) {
-  const response = await fetch(`${broker.url}/query/sql`, { method: "POST", body: JSON.stringify({ sql }) });
+export async function segmentsQueried(broker, sql, headers = {}) {
+  const response = await fetch(`${broker.url}/query/sql`, { method: "POST", body: JSON.stringify({ sql }), headers });
   if (response.status === 500) return "fails";
   const { exceptions, numServersQueried, numSegmentsQueried } = await response.json();
   return exceptions.length > 0 && numServersQueried === 0 ? "fails" : numSegmentsQueried;
@@ -24,16 +27,20 @@ export async function segmentsQueried(broker, sql) {
 export const rowAt = (ts, i) => ({ ts, city: ["Oslo", "Lima"][i % 2], riderId: i, user: "u" });
 
 export function addSchema(controller, name, { dataType, format }) {
-  return call(`${controller}/schemas`, {
-    schemaName: name,
-    dimensionFieldSpecs: [
-      { name: "city", dataType: "STRING" },
-      { name: "riderId", dataType: "LONG" },
-      { name: "user", dataType: "STRING" },
-      { name: "offset", dataType: "LONG" },
-    ],
-    dateTimeFieldSpecs: [{ name: "ts", dataType, format, granularity: "1:MILLISECONDS" }],
-  });
+  return call(
+    `${controller}/schemas`,
+    {
+      schemaName: name,
+      dimensionFieldSpecs: [
+        { name: "city", dataType: "STRING" },
+        { name: "riderId", dataType: "LONG" },
+        { name: "user", dataType: "STRING" },
+        { name: "offset", dataType: "LONG" },
+      ],
+      dateTimeFieldSpecs: [{ name: "ts", dataType, format, granularity: "1:MILLISECONDS" }],
+    },
+    databaseOf(name),
+  );
 }
 
 function tableConfig(name, tableType, pruners, streamConfigs?) {
@@ -50,7 +57,7 @@ function tableConfig(name, tableType, pruners, streamConfigs?) {
 
 /** Each list of rows becomes one segment, named `<table>_<position>`. */
 export async function addOfflineTable(controller, name, segments, pruners = ["time"]) {
-  await call(`${controller}/tables`, tableConfig(name, "OFFLINE", pruners));
+  await call(`${controller}/tables`, tableConfig(name, "OFFLINE", pruners), databaseOf(name));
   for (const [i, rows] of segments.entries()) await addSegment(controller, name, `${name}_${i}`, rows);
 }
 
@@ -66,7 +73,7 @@ export function addSegment(controller, table, segment, rows) {
   });
   const form = new FormData();
   form.set("file", new Blob([rows.map((row) => JSON.stringify(row)).join("\n")]), "rows.json");
-  return call(`${controller}/ingestFromFile?${query}`, form);
+  return call(`${controller}/ingestFromFile?${query}`, form, databaseOf(table));
 }
 
 /** Reads the topic of the same name, and commits a segment every five rows. */
