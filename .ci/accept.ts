@@ -11,7 +11,8 @@ import { serve } from "@/tests/support/product";
 /** Sends each request to the next server in turn. */
 async function balance(urls: string[]): Promise<string> {
   let turn = 0;
-  const balancer = createServer((incoming, outgoing) => {
+  // A suite may spend longer than the default five seconds on a body, and then reuse its connection.
+  const balancer = createServer({ keepAliveTimeout: 65_000 }, (incoming, outgoing) => {
     const { method, headers, url } = incoming;
     const forwarded = request(urls[turn++ % urls.length] + url, { method, headers }, (reply) =>
       reply.pipe(outgoing.writeHead(reply.statusCode!, reply.headers)),

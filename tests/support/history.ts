@@ -6,7 +6,7 @@ import { pick, verdictsOf } from "./verdicts";
 export const AWKWARD_TEXT = 'a "quoted", (bracketed) \\ back\\slash, {NULL}\ttab\nline é 日本 🙂';
 
 /** Reports of every area. With `isFaulty`, each area has an incident. */
-export function reportsOf(cluster: string, time: number, isFaulty: boolean): object[] {
+export function reportsOf(cluster: string, time: number, isFaulty: boolean): Record<string, unknown>[] {
   const table = pinotTable(cluster, 8, time);
   const snapshot = table.snapshot();
   const location = `s3a://lake/${cluster}`;
@@ -46,7 +46,8 @@ export async function makeHistory(api: Client, receiverUrl: string) {
     time,
     token,
     channel: { id: channel.id, secret: channel.secret },
-    sent,
+    // A heartbeat is news each time it arrives.
+    sent: sent.filter(({ type }) => type !== "agent.heartbeat"),
     unsent: unfinished.slice(3),
     answers,
   };
