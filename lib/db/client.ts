@@ -1,6 +1,7 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { log } from "@/lib/log";
+import { BulkClient } from "./bulk";
 import { PrismaClient } from "./generated/client";
 
 export { Prisma } from "./generated/client";
@@ -9,7 +10,7 @@ let connection: { prisma: PrismaClient; pool: pg.Pool } | undefined;
 
 export function createPool(config: pg.PoolConfig): pg.Pool {
   // Without listeners, a connection that drops would end the process. Its query fails by itself.
-  return new pg.Pool(config)
+  return new pg.Pool({ ...config, Client: BulkClient })
     .on("connect", (client) => client.on("error", () => {}))
     .on("error", (error) => log.warn({ cause: error.message }, "lost an idle database connection"));
 }

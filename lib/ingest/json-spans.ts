@@ -12,40 +12,70 @@ export interface Span {
   hasLongNumber: boolean;
 }
 
-const [QUOTE, BACKSLASH, COMMA, COLON, POINT, ZERO, NINE, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
-  Buffer.from('"\\,:.09[]{}');
+const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT] = Buffer.from('"\\,:[]{');
 
+// Bytes are sorted by table and counted by arithmetic, since a branch on each digit would be mispredicted.
+const IN_NUMBER = 1;
+const IS_COMMA = 2;
+const IS_STRUCTURE = 4;
+const CLASSES = new Uint8Array(256);
+for (const byte of Buffer.from("0123456789.")) CLASSES[byte] = IN_NUMBER;
+for (const byte of Buffer.from('":[]{}')) CLASSES[byte] = IS_STRUCTURE;
+CLASSES[COMMA] = IS_COMMA;
+
+/** One less than a power of two, so that the lengths of numbers can be joined with OR. */
 const SAFE_DIGITS = 15;
+const SHORT_STRING = 48;
 /** For the object that is open at each level. Levels past the end go uncounted, and are too deep anyway. */
 const keysAtLevel = new Int32Array(128);
 
+/** The place of the quote that ends a string. A long string, such as a packed array, is searched natively. */
+function endOfString(bytes: Buffer, start: number, limit: number): number {
+  let at = start;
+  while (at < limit) {
+    const stop = Math.min(at + SHORT_STRING, limit);
+    for (; at < stop; at += bytes[at] === BACKSLASH ? 2 : 1) if (bytes[at] === QUOTE) return at;
+    at = bytes.indexOf(QUOTE, at);
+    if (at === -1) break;
+    while (bytes[at - 1] === BACKSLASH) at--;
+    for (; bytes[at] === BACKSLASH; at += 2);
+  }
+  return limit;
+}
+
 /** Measures from `start` up to `limit`, or up to the comma or bracket that ends an array's element. */
 export function measure(bytes: Buffer, start: number, limit: number): Span {
-  let [level, depth, containers, commas, keys, digits, hasLongNumber] = [0, 0, 0, 0, 0, 0, false];
+  const classes = CLASSES;
+  let level = 0;
+  let depth = 0;
+  let containers = 0;
+  let commas = 0;
+  let keys = 0;
+  let lengths = 0;
   let at = start;
   for (; at < limit; at++) {
-    const byte = bytes[at];
-    if (byte >= ZERO && byte <= NINE) {
-      if (++digits > SAFE_DIGITS) hasLongNumber = true;
-      continue;
+    const stops = level === 0 ? IS_STRUCTURE | IS_COMMA : IS_STRUCTURE;
+    for (let digits = 0; at < limit; at++) {
+      const kind = classes[bytes[at]];
+      if (kind & stops) break;
+      lengths |= digits = (digits + 1) & -(kind & IN_NUMBER);
+      commas += kind >> 1; // 1 for IS_COMMA
     }
-    if (byte !== POINT) digits = 0;
+    if (at === limit) break;
+    const byte = bytes[at];
     if (byte === QUOTE) {
-      for (at++; at < limit && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++;
-    } else if (byte === COMMA) {
-      if (level === 0) break;
-      commas++;
+      at = endOfString(bytes, at + 1, limit);
     } else if (byte === COLON) {
       if (level > 0 && ++keysAtLevel[level] > keys) keys = keysAtLevel[level];
     } else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
       containers++;
       if (++level > depth) depth = level;
       if (level < keysAtLevel.length) keysAtLevel[level] = 0;
-    } else if ((byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) && level-- === 0) {
+    } else if (level-- === 0) {
       break;
     }
   }
-  return { start, end: Math.min(at, limit), depth, containers, commas, keys, hasLongNumber };
+  return { start, end: Math.min(at, limit), depth, containers, commas, keys, hasLongNumber: lengths > SAFE_DIGITS };
 }
 
 export function skipWhitespace(bytes: Buffer, start: number, limit: number = bytes.length): number {

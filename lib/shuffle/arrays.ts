@@ -32,6 +32,10 @@ const fillByteCounts: Filler = (values, words) => {
   const wide = new BigInt64Array(words.buffer);
   for (let index = 0; index < values.length; index++) {
     const given = values[index];
+    if (typeof given === "number" && given >>> 0 === given) {
+      words[2 * index] = given;
+      continue;
+    }
     const value = typeof given === "string" && SHORT_DECIMAL.test(given) ? Number(given) : given;
     if (typeof value === "number" && Number.isSafeInteger(value)) {
       words[2 * index] = value;

@@ -13,19 +13,15 @@ export function isNote({ type }: Report): boolean {
   return type === "shuffle.logged" || type === "shuffle.progress";
 }
 
-/** Two numbers that equal records share and few others do. Stored records are indexed by them. */
-export function slotOf(report: Report): [slot: number, start: number] {
-  switch (report.type) {
-    case "shuffle.mapper":
-      return [report.mapId, 0];
-    case "shuffle.reader":
-    case "shuffle.logged":
-      return [report.partitionId ?? -1, report.startMapIndex];
-    case "shuffle.progress":
-      return [report.records, 0];
-    default:
-      return [0, 0];
-  }
+/** With `startOf`, two numbers that equal records share and few others do. Stored records are indexed by them. */
+export function slotOf(report: Report): number {
+  if (report.type === "shuffle.mapper") return report.mapId;
+  if (report.type === "shuffle.reader" || report.type === "shuffle.logged") return report.partitionId ?? -1;
+  return report.type === "shuffle.progress" ? report.records : 0;
+}
+
+export function startOf(report: Report): number {
+  return report.type === "shuffle.reader" || report.type === "shuffle.logged" ? report.startMapIndex : 0;
 }
 
 /** Decides which records are new, and gives each of those its position. */
@@ -47,14 +43,14 @@ export async function admit(archive: Archive, items: Item[]): Promise<Admission[
     if (!admitted.has(shuffle)) admitted.set(shuffle, new Map());
     const ofShuffle = admitted.get(shuffle)!;
     const key = hasSeq ? entry.position : JSON.stringify(entry.report);
-    const earlier = [...(stored.get(item) ?? []), ...(ofShuffle.get(key) ?? [])];
-    if (earlier.some((other) => isSame(other, entry))) return "duplicate";
-    if (hasSeq && earlier.length > 0) {
+    const earlier = ofShuffle.get(key) ?? stored.get(item);
+    if (earlier?.some((other) => isSame(other, entry))) return "duplicate";
+    if (hasSeq && earlier?.length) {
       return { pointer: "#/seq", detail: `${entry.position} is taken by a different record, which stays` };
     }
     // It was applied once, and retention has removed it since.
     if (hasSeq && entry.position < shuffle.derived.nextSeq) return "duplicate";
-    ofShuffle.set(key, [...earlier, entry]);
+    ofShuffle.set(key, earlier ? [...earlier, entry] : [entry]);
     place(item);
     return "accepted";
   });
@@ -85,6 +81,7 @@ function place({ shuffle: { arrivals }, entry }: Item): void {
   }
   arrivals.sequenced = entry.position !== UNPLACED;
   if (!arrivals.sequenced) entry.position = arrivals.end;
+  if (entry.report.type === "shuffle.reader") arrivals.firstRead = Math.min(arrivals.firstRead ?? Infinity, entry.position);
   arrivals.received++;
   arrivals.end = Math.max(arrivals.end, entry.position + 1);
 }

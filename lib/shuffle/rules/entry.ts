@@ -1,4 +1,4 @@
-import type { Report, ShuffleRecord } from "../records";
+import type { ReaderReport, Report, ShuffleRecord } from "../records";
 import { UNPLACED } from "./admit";
 import { bytesOfWords, cellCount, type Cells, interleave, WIDE } from "./cells";
 import type { Entry, ShuffleKey } from "./shuffle";
@@ -7,8 +7,23 @@ export function keyText({ cluster, appId, shuffleId }: ShuffleKey): string {
   return `${shuffleId}\0${cluster}\0${appId}`;
 }
 
+export function isSameKey(a: ShuffleKey, b: ShuffleKey): boolean {
+  return a.shuffleId === b.shuffleId && a.appId === b.appId && a.cluster === b.cluster;
+}
+
+/** Reads come by the million, and naming their fields is several times faster than a rest pattern. */
+function readerReportOf(record: ReaderReport): ReaderReport {
+  const { type, partitionId, startMapIndex, endMapIndex, crc32, bytesWritten, upstream, task, host, worker } = record;
+  const report = { type, partitionId, startMapIndex, endMapIndex, crc32, bytesWritten, upstream, task, host, worker };
+  return report satisfies Record<keyof ReaderReport, unknown>;
+}
+
 /** Parts a record into its shuffle's key, which is dropped, its place, its fields and its arrays. */
 export function entryOf(record: ShuffleRecord): Entry {
+  if (record.type === "shuffle.reader") {
+    const position = record.seq ?? UNPLACED;
+    return { position, time: record.time, report: readerReportOf(record), isStored: false, judgement: undefined };
+  }
   const { cluster, appId, shuffleId, seq, time, ...fields } = record as ShuffleRecord & { seq?: number };
   const position = seq ?? UNPLACED;
   if (fields.type !== "shuffle.mapper") return { position, time, report: fields as Report, isStored: false };

@@ -1,8 +1,8 @@
 import { Block, BLOCK_SIZE, blockOf, offsetOf } from "./block";
-import { cellAt, type Cells, WIDE } from "./cells";
+import { addCells, cellAt, type Cells, isEmptyCell, WIDE } from "./cells";
 import type { Interval } from "./intervals";
 import { Flag, isOwed } from "./partition-flags";
-import { addChecksums, type Total, type TotalText } from "./total";
+import type { Total, TotalText } from "./total";
 
 /** Counts over one life of a shuffle: from its creation in Celeborn to its expiry. */
 export type LifeState = {
@@ -119,27 +119,18 @@ export class Life {
   }
 
   /** Spark: adds the first `count` cells to their partitions' totals, skipping those of zero bytes as Celeborn does. */
-  fold({ words, stride }: Cells, count: number): void {
-    let lowSum = 0;
-    let highSum = 0;
+  fold(cells: Cells, count: number): void {
+    const added = { low: 0, high: 0 };
     for (let first = 0; first < count; first += BLOCK_SIZE) {
-      const { flags, written } = this.changeBlock(blockOf(first));
-      const totals = written.words;
+      const block = this.changeBlock(blockOf(first));
       const size = Math.min(BLOCK_SIZE, count - first);
-      for (let offset = 0, from = first * stride, to = 0; offset < size; offset++, from += stride, to += WIDE) {
-        const low = words[from + 1] >>> 0;
-        const high = stride === WIDE ? words[from + 2] : 0;
-        if (low === 0 && high === 0) continue;
-        if (flags[offset] !== Flag.written) this.mark(first + offset, Flag.written, Flag.verified | Flag.reported);
-        const lowTotal = (totals[to + 1] >>> 0) + low;
-        totals[to] = addChecksums(totals[to], words[from]);
-        totals[to + 1] = lowTotal;
-        totals[to + 2] += lowTotal > 0xffffffff ? high + 1 : high;
-        lowSum += low;
-        highSum += high;
+      for (let offset = 0; offset < size; offset++) {
+        if (block.flags[offset] === Flag.written || isEmptyCell(cells, first + offset)) continue;
+        this.mark(first + offset, Flag.written, Flag.verified | Flag.reported);
       }
+      addCells(block.written.words, cells, first, size, added);
     }
-    this.state.bytesWritten = plus(this.state.bytesWritten, (BigInt(highSum) << 32n) + BigInt(lowSum));
+    this.state.bytesWritten = plus(this.state.bytesWritten, (BigInt(added.high) << 32n) + BigInt(added.low));
   }
 
   private block(index: number): Block {

@@ -1,5 +1,5 @@
 import type { MapperReport } from "../records";
-import { slotOf, UNPLACED } from "./admit";
+import { slotOf, startOf, UNPLACED } from "./admit";
 import type { Archive, Slice, SliceRequest, WaitingRequest } from "./archive";
 import { sliceCells } from "./cells";
 import type { Fault } from "./fault";
@@ -8,7 +8,7 @@ import type { Entry, Item, Shuffle } from "./shuffle";
 type Shelf = { byPosition: Map<number, Entry>; bySlot: Map<string, Entry[]>; mappers: Entry<MapperReport>[] };
 
 function slotKey({ report }: Entry): string {
-  return `${report.type}:${slotOf(report)}`;
+  return `${report.type}:${slotOf(report)}:${startOf(report)}`;
 }
 
 /** Keeps everything in the shuffles themselves, so there is never anything to load. */
@@ -45,7 +45,7 @@ export class MemoryArchive implements Archive {
       const items: Item[] = [];
       for (let position = from; byPosition.has(position); position++) {
         const entry = byPosition.get(position)!;
-        const isWanted = partitionIds?.includes(slotOf(entry.report)[0]) ?? true;
+        const isWanted = partitionIds?.includes(slotOf(entry.report)) ?? true;
         if (entry.judgement?.result === "waiting" && isWanted) items.push({ shuffle, entry });
       }
       return items;

@@ -27,6 +27,8 @@ export type Arrivals = {
   /** Records that take a place in the order, and one past the highest place taken. */
   received: number;
   end: number;
+  /** The place of the first read, so that a list of reads need not pass over every mapper. */
+  firstRead?: number;
   /** Records outside the order, stored at positions -1, -2 and so on. */
   notes: number;
   /** The time of the first record to arrive, where the shuffle counts in charts, and the span of all of them. */

@@ -1,7 +1,7 @@
 import type { Transaction } from "@/lib/db/transaction";
 import { Block } from "../rules/block";
 import type { Life } from "../rules/life";
-import { concatenate, lookUp, sql, type Sql, table } from "./sql";
+import { concatenate, lookUp, newRows, sql, type Sql } from "./sql";
 
 // Reads and writes the blocks and partition details of lives.
 
@@ -56,7 +56,7 @@ export function writeLives(lives: StoredLife[]): Sql[] {
 
 function upsertBlocks(blocks: (Part & { data: Uint8Array })[]): Sql {
   const { bytes, starts } = concatenate(blocks.map(({ data }) => data));
-  const rows = table("n", blocks, {
+  const rows = newRows(blocks, {
     ...KEY,
     "start int": (_, index) => starts[index],
     "length int": ({ data }) => data.length,
@@ -68,7 +68,7 @@ function upsertBlocks(blocks: (Part & { data: Uint8Array })[]): Sql {
 }
 
 function upsertDetails(details: Part[]): Sql {
-  const rows = table("n", details, { ...KEY, "detail text": ({ life, id }) => JSON.stringify(life.details.get(id)) });
+  const rows = newRows(details, { ...KEY, "detail text": ({ life, id }) => JSON.stringify(life.details.get(id)) });
   return sql`
     INSERT INTO shuffle_partitions (subject_id, life, partition_id, detail) SELECT * FROM ${rows}
     ON CONFLICT (subject_id, life, partition_id) DO UPDATE SET detail = excluded.detail`;

@@ -1,6 +1,6 @@
 import type { Transaction } from "@/lib/db/transaction";
 import type { MapperReport } from "../records";
-import { slotOf, UNPLACED } from "../rules/admit";
+import { slotOf, startOf, UNPLACED } from "../rules/admit";
 import type { Slice } from "../rules/archive";
 import { WORD_BYTES } from "../rules/cells";
 import { groupBy } from "../rules/group";
@@ -37,8 +37,8 @@ export async function findTwins(tx: Transaction, records: Placed[]): Promise<Ent
     {
       "position int": ({ entry }) => (entry.position === UNPLACED ? null : entry.position),
       "kind smallint": ({ entry }) => KINDS[entry.report.type],
-      "slot int": ({ entry }) => slotOf(entry.report)[0],
-      "start_index int": ({ entry }) => slotOf(entry.report)[1],
+      "slot int": ({ entry }) => slotOf(entry.report),
+      "start_index int": ({ entry }) => startOf(entry.report),
       "size int": ({ entry }) => entry.cells?.words.byteLength,
     },
     (questions) => sql`

@@ -1,12 +1,12 @@
 import type { Transaction } from "@/lib/db/transaction";
-import type { Report } from "../records";
-import { slotOf } from "../rules/admit";
+import type { ReaderReport, Report } from "../records";
+import { slotOf, startOf } from "../rules/admit";
 import { bytesOfWords, wordsOfBytes } from "../rules/cells";
 import { totalRead } from "../rules/reduce";
 import type { Entry } from "../rules/shuffle";
 import { fromText, toText, type TotalText } from "../rules/total";
 import type { Judgement, Result } from "../rules/verdicts";
-import { concatenate, sql, type Sql, table } from "./sql";
+import { concatenate, newRows, sql, type Sql, table } from "./sql";
 
 // How a record is laid out in shuffle_records, in both directions.
 
@@ -30,6 +30,11 @@ export const PAGE_BYTES = 16_000_000;
 export type RecordRow = {
   position: number;
   time: number;
+  slot: number;
+  start: number;
+  end: number;
+  crc32: number | null;
+  bytes: string | null;
   body: string;
   result: Result | null;
   kept: number | null;
@@ -39,14 +44,31 @@ export type RecordRow = {
 };
 
 /** All but the cells, of a table called `r`. */
-export const RECORD_COLUMNS = sql`r.position, r.time_ms::float8 AS time, r.body, r.result, r.kept, r.compared, r.stride`;
+export const RECORD_COLUMNS = sql`r.position, r.time_ms::float8 AS time, r.slot, r.start_index AS start, r.end_index AS "end",
+  r.crc32, r.bytes::text, r.body, r.result, r.kept, r.compared, r.stride`;
 
 function isPlainMatch(result: Result | null): boolean {
   return result === "whole_match" || result === "map_match";
 }
 
+// A read's own numbers have columns, since reads are by far the most rows. Its body holds only the rest.
+type ReadInColumns = "type" | "partitionId" | "startMapIndex" | "endMapIndex" | "crc32" | "bytesWritten";
+
+function bodyOf(report: Report): string {
+  if (report.type !== "shuffle.reader") return JSON.stringify(report);
+  const { upstream, task, host, worker } = report;
+  const rest: Record<Exclude<keyof ReaderReport, ReadInColumns>, unknown> = { upstream, task, host, worker };
+  return (upstream ?? task ?? host ?? worker) ? JSON.stringify(rest) : "{}";
+}
+
+function reportOfRow({ slot, start, end, crc32, bytes, body }: RecordRow): Report {
+  if (crc32 === null || bytes === null) return JSON.parse(body);
+  const read = { partitionId: slot, startMapIndex: start, endMapIndex: end, crc32, bytesWritten: bytes };
+  return Object.assign(read, { type: "shuffle.reader" }, JSON.parse(body));
+}
+
 export function entryOfRow<R extends Report = Report>(row: RecordRow): Entry<R> {
-  const report: R = JSON.parse(row.body);
+  const report = reportOfRow(row) as R;
   const entry: Entry<R> = { position: row.position, time: row.time, report, isStored: true };
   if (row.stride !== null) entry.cells = row.cells ? { words: wordsOfBytes(row.cells), stride: row.stride } : null;
   if (row.result !== null)
@@ -84,22 +106,24 @@ export function insertRecords(records: Placed[]): Sql {
   const { bytes, starts } = concatenate(
     records.map(({ entry: { cells } }) => (cells ? bytesOfWords(cells.words) : undefined)),
   );
-  const rows = table("n", records, {
+  const rows = newRows(records, {
     ...DERIVED_COLUMNS,
     "time_ms bigint": ({ entry }) => entry.time,
     "kind smallint": ({ entry }) => KINDS[entry.report.type],
-    "slot int": ({ entry }) => slotOf(entry.report)[0],
-    "start_index int": ({ entry }) => slotOf(entry.report)[1],
+    "slot int": ({ entry }) => slotOf(entry.report),
+    "start_index int": ({ entry }) => startOf(entry.report),
     "end_index int": ({ entry }) => endOf(entry.report),
-    "body text": ({ entry }) => JSON.stringify(entry.report),
+    "crc32 int": ({ entry: { report } }) => (report.type === "shuffle.reader" ? report.crc32 : null),
+    "bytes bigint": ({ entry: { report } }) => (report.type === "shuffle.reader" ? report.bytesWritten : null),
+    "body text": ({ entry }) => bodyOf(entry.report),
     "stride smallint": ({ entry }) => entry.cells?.stride,
     "cells_at int": ({ entry }, index) => entry.cells && starts[index],
     "cells_length int": ({ entry }) => entry.cells?.words.byteLength,
   });
   return sql`
     INSERT INTO shuffle_records
-      (subject_id, position, result, kept, compared, time_ms, kind, slot, start_index, end_index, body, stride, cells)
-    SELECT subject_id, position, result, kept, compared, time_ms, kind, slot, start_index, end_index, body, stride,
+      (subject_id, position, result, kept, compared, time_ms, kind, slot, start_index, end_index, crc32, bytes, body, stride, cells)
+    SELECT subject_id, position, result, kept, compared, time_ms, kind, slot, start_index, end_index, crc32, bytes, body, stride,
       substring(${bytes}::bytea FROM cells_at FOR cells_length)
     FROM ${rows}`;
 }

@@ -1,3 +1,4 @@
+import { queryInBulk } from "@/lib/db/bulk";
 import { Prisma } from "@/lib/db/client";
 import { isDistributed } from "@/lib/db/distributed";
 import { subjectId } from "@/lib/db/subject-id";
@@ -18,21 +19,41 @@ export function applicationIdOf({ cluster, appId }: Pick<ShuffleKey, "cluster" |
 
 type Plain = string | number | boolean | null | undefined;
 
+type Columns<Row> = Record<string, (row: Row, index: number) => Plain>;
+type Column = { name: string; type: string; values: Plain[] };
+
+function columnsOf<Row>(rows: Row[], columns: Columns<Row>): Column[] {
+  return Object.entries(columns).map(([declaration, valueOf]) => {
+    const [name, type] = declaration.split(" ");
+    return { name, type, values: rows.map(valueOf) };
+  });
+}
+
+function unnest(alias: string, columns: Column[]): Sql {
+  const arrays = columns.map(
+    ({ type, values }) => sql`string_to_array(${values.join("\n")}, chr(10), '')::${Prisma.raw(type)}[]`,
+  );
+  return sql`unnest(${Prisma.join(arrays)}) AS ${Prisma.raw(`${alias}(${columns.map(({ name }) => name).join(", ")})`)}`;
+}
+
 /**
  * Rows as a table for a FROM clause, with columns declared as "name type". Each column travels as one string, which
  * costs far less in Prisma than an array. No value may hold a line break, so this suits numbers, ids and JSON.
  */
-export function table<Row>(
-  alias: string,
-  rows: Row[],
-  columns: Record<string, (row: Row, index: number) => Plain>,
-): Sql {
-  const declared = Object.keys(columns).map((column) => column.split(" "));
-  const arrays = Object.values(columns).map(
-    (valueOf, at) =>
-      sql`string_to_array(${rows.map(valueOf).join("\n")}, chr(10), '')::${Prisma.raw(declared[at][1])}[]`,
-  );
-  return sql`unnest(${Prisma.join(arrays)}) AS ${Prisma.raw(`${alias}(${declared.map(([name]) => name).join(", ")})`)}`;
+export function table<Row>(alias: string, rows: Row[], columns: Columns<Row>): Sql {
+  return unnest(alias, columnsOf(rows, columns));
+}
+
+/** Like `table`, for distinct rows to insert. A column that is the same in all of them, as most are, travels once. */
+export function newRows<Row>(rows: Row[], columns: Columns<Row>): Sql {
+  const all = columnsOf(rows, columns);
+  const varying = all.filter(({ values }) => values.some((value) => value !== values[0]));
+  const selected = all.map((column) => {
+    const { name, type, values } = column;
+    if (varying.includes(column)) return Prisma.raw(name);
+    return sql`${values[0]?.toString() ?? null}::${Prisma.raw(`${type} AS ${name}`)}`;
+  });
+  return sql`(SELECT ${Prisma.join(selected)} ${varying.length > 0 ? sql`FROM ${unnest("n", varying)}` : Prisma.empty}) n`;
 }
 
 /**
@@ -80,7 +101,7 @@ export function concatenate(values: (Uint8Array | undefined)[]): { bytes: Uint8A
 /** Runs writes to different rows, and a query that does not depend on them, in one round trip. */
 export function together<Row>(tx: Transaction, writes: Sql[], query: Sql = sql`SELECT 1`): Promise<Row[]> {
   const steps = writes.map((write, index) => sql`${Prisma.raw(`write_${index}`)} AS (${write})`);
-  return tx.$queryRaw<Row[]>(steps.length > 0 ? sql`WITH ${Prisma.join(steps)} ${query}` : query);
+  return queryInBulk<Row>(tx, steps.length > 0 ? sql`WITH ${Prisma.join(steps)} ${query}` : query);
 }
 
 export function allOf(conditions: (Sql | false | undefined | "")[]): Sql {

@@ -1,7 +1,7 @@
 import type { StoreOutcome } from "@/lib/area";
 import type { Work } from "@/lib/work";
 import type { ApplicationRecord, ShuffleRecord } from "../records";
-import { entryOf, keyText } from "../rules/entry";
+import { entryOf, isSameKey, keyText } from "../rules/entry";
 import { receive } from "../rules/judge";
 import { statusOf } from "../rules/shuffle";
 import { type Touch, touchApplications } from "./applications";
@@ -15,11 +15,13 @@ export async function store(work: Work, records: (ShuffleRecord | ApplicationRec
   const reports = records.filter((record) => record.type !== "shuffle.application");
   const declarations = records.filter((record) => record.type === "shuffle.application");
 
-  const keys = reports.map(keyText);
+  // Neighbours are nearly always of one shuffle, and then share one key.
+  let key = "";
+  const keys = reports.map((record, at) => (at > 0 && isSameKey(record, reports[at - 1]) ? key : (key = keyText(record))));
   const firsts = new Map<string, ShuffleRecord>();
   keys.forEach((key, index) => firsts.has(key) || firsts.set(key, reports[index]));
   const shuffles = firsts.size > 0 ? await lockShuffles(work, [...firsts.values()]) : [];
-  const byKey = new Map(shuffles.map((shuffle) => [keyText(shuffle.key), shuffle]));
+  const byKey = new Map([...firsts.keys()].map((key, at) => [key, shuffles[at]]));
 
   const archive = new PostgresArchive(work);
   const items = reports.map((record, index) => ({ shuffle: byKey.get(keys[index])!, entry: entryOf(record) }));

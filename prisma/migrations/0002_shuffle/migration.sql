@@ -47,6 +47,8 @@ CREATE INDEX shuffles_evidence_arrived_at_idx ON shuffles (evidence, arrived_at)
 CREATE TABLE shuffle_records (
   subject_id uuid NOT NULL,
   time_ms bigint NOT NULL,
+  bytes bigint,
+  crc32 integer,
   position integer NOT NULL,
   slot integer NOT NULL,
   start_index integer NOT NULL,
