@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ButtonLink, EmptyState, PageHeader } from "@/components/ui";
+import { AppLink, ButtonLink, EmptyState, PageHeader } from "@/components/ui";
 
 const PAGES = {
   Shuffles: { href: "/shuffles", description: "What Celeborn's mappers wrote, compared with what its readers got." },
@@ -14,16 +14,23 @@ const PAGES = {
 };
 
 export function AreaHeader({ page }: { page: keyof typeof PAGES }): ReactNode {
-  const links = Object.entries(PAGES).flatMap(([name, { href }]) =>
-    name === page ? (
-      []
-    ) : (
-      <ButtonLink key={name} href={href}>
-        {name}
-      </ButtonLink>
-    ),
+  return (
+    <>
+      <PageHeader title={page} description={PAGES[page].description} />
+      <nav aria-label="Shuffle lists" className="flex border-b">
+        {Object.entries(PAGES).map(([name, { href }]) => (
+          <AppLink
+            key={name}
+            href={href}
+            aria-current={name === page ? "page" : undefined}
+            className="border-b-2 border-transparent px-3 py-2 font-medium text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+          >
+            {name}
+          </AppLink>
+        ))}
+      </nav>
+    </>
   );
-  return <PageHeader title={page} description={PAGES[page].description} actions={links} />;
 }
 
 const KEY = { appId: "app-1", shuffleId: 0 };

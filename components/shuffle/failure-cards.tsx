@@ -21,6 +21,8 @@ import {
 import { shufflePath } from "@/lib/shared/shuffle-paths";
 import type { FailureView } from "@/lib/shuffle/views/failure";
 import { KIND_LOOKS } from "./looks";
+import { PARTITION_ANCHOR } from "./partition-card";
+import { RunbookLink } from "./runbook-link";
 
 export type FailurePage = { items: FailureView[]; next: string | null };
 
@@ -67,7 +69,10 @@ function FailureCard({ failure }: { failure: FailureView }): ReactNode {
   };
   const where = (
     <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
-      <AppLink href={failureHref(failure)}>Shuffle {failure.shuffleId}</AppLink>
+      <AppLink href={`${failureHref(failure)}#${PARTITION_ANCHOR}`}>
+        Shuffle {failure.shuffleId}
+        {failure.partitionId !== null && `, partition ${failure.partitionId}`}
+      </AppLink>
       <Time value={failure.time} />
       {failure.evidence === "log" && <Tag>From a log only: totals not recomputed</Tag>}
       {repairedBy !== null && (
@@ -88,12 +93,14 @@ function FailureCard({ failure }: { failure: FailureView }): ReactNode {
       {findings
         .filter((finding) => finding.message !== message)
         .map((finding) => (
-          <p key={finding.message}>{finding.message}</p>
+          <p key={finding.message}>
+            {finding.message} <RunbookLink code={finding.code} />
+          </p>
         ))}
       {kind === "damaged" && <Totals {...failure} />}
       {notes.map((note) => (
         <Notice key={note.code} tone="info">
-          {note.message}
+          {note.message} {note.code !== code && <RunbookLink code={note.code} />}
         </Notice>
       ))}
       {Object.values(places).some(Boolean) && <Facts items={places} />}

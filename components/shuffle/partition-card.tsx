@@ -12,6 +12,7 @@ import {
   StatusBadge,
   useApiList,
   useFilters,
+  useScrollToHash,
 } from "@/components/ui";
 import type { Mark, PartitionView, ShareView } from "@/lib/shuffle/views/partition";
 import { Badge, type Look } from "./looks";
@@ -33,11 +34,14 @@ function ShareState({ mark, isCounted }: ShareView): ReactNode {
   );
 }
 
+export const PARTITION_ANCHOR = "partition";
+
 type PartitionCardProps = { path: string; partitionId: number; isMap: boolean };
 
 export function PartitionCard({ path, partitionId, isMap }: PartitionCardProps): ReactNode {
   const [{ mapper }, setFilters] = useFilters({ partition: "", mapper: "" });
   const list = useApiList<PartitionView>(`${path}/partitions/${partitionId}`, { first: mapper, limit: 20 });
+  useScrollToHash();
   const partition = list.query.data;
   const noun = isMap ? "Subpartition" : "Mapper";
   const columns: Column<ShareView>[] = [
@@ -49,40 +53,44 @@ export function PartitionCard({ path, partitionId, isMap }: PartitionCardProps):
   const marked = partition?.firstMarked ?? null;
   const isMarkedElsewhere = marked !== null && !partition?.items.some(({ id }) => id === marked);
   return (
-    <Card
-      title={
-        <>
-          {isMap ? "Map partition" : "Partition"} {partitionId}{" "}
-          {partition && <Badge look={PARTITION_LOOKS[partition.state]} />}
-        </>
-      }
-      description={partition && `Written: ${formatBytes(partition.written.bytes)}, checksum ${partition.written.crc32}`}
-      actions={
-        <>
-          {isMarkedElsewhere && (
-            <Button small onClick={() => setFilters({ mapper: String(marked) })}>
-              Go to {noun.toLowerCase()} {marked}
+    <div id={PARTITION_ANCHOR} className="scroll-mt-20">
+      <Card
+        title={
+          <>
+            {isMap ? "Map partition" : "Partition"} {partitionId}{" "}
+            {partition && <Badge look={PARTITION_LOOKS[partition.state]} />}
+          </>
+        }
+        description={
+          partition && `Written: ${formatBytes(partition.written.bytes)}, checksum ${partition.written.crc32}`
+        }
+        actions={
+          <>
+            {isMarkedElsewhere && (
+              <Button small onClick={() => setFilters({ mapper: String(marked) })}>
+                Go to {noun.toLowerCase()} {marked}
+              </Button>
+            )}
+            {mapper && (
+              <Button small onClick={() => setFilters({ mapper: null })}>
+                Back to the first
+              </Button>
+            )}
+            <Button small icon={X} onClick={() => setFilters({ partition: null, mapper: null })}>
+              Close
             </Button>
-          )}
-          {mapper && (
-            <Button small onClick={() => setFilters({ mapper: null })}>
-              Back to the first
-            </Button>
-          )}
-          <Button small icon={X} onClick={() => setFilters({ partition: null, mapper: null })}>
-            Close
-          </Button>
-        </>
-      }
-    >
-      <ReadTable path={path} partitionId={partitionId} />
-      <ListTable
-        label={`${noun}s of this partition`}
-        list={list}
-        columns={columns}
-        rowKey={(_, index) => index}
-        empty={<EmptyState title="No mapper's report is held for this partition" />}
-      />
-    </Card>
+          </>
+        }
+      >
+        <ReadTable path={path} partitionId={partitionId} />
+        <ListTable
+          label={`${noun}s of this partition`}
+          list={list}
+          columns={columns}
+          rowKey={(_, index) => index}
+          empty={<EmptyState title="No mapper's report is held for this partition" />}
+        />
+      </Card>
+    </div>
   );
 }

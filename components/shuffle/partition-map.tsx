@@ -17,7 +17,7 @@ export const PARTITION_LOOKS: Record<PartitionState, { label: string; tone: Tone
   empty: { label: "No data known", tone: "unknown", tile: "border border-dashed border-line-strong" },
 };
 
-const TILE = "grid size-6 shrink-0 place-items-center rounded";
+const TILE = "grid shrink-0 place-items-center rounded";
 
 function TileIcon({ state }: { state: PartitionState }): ReactNode {
   const Icon = PARTITION_LOOKS[state].icon;
@@ -59,7 +59,7 @@ function Tiles({ map: { tiles, first, end, perTile }, selected, onChoose }: Tile
             aria-pressed={isSelected}
             tabIndex={index === 0 ? 0 : -1}
             onClick={() => onChoose(from, to)}
-            className={clsx(TILE, PARTITION_LOOKS[state].tile, "ring-ink hover:ring-1 aria-pressed:ring-2")}
+            className={clsx(TILE, PARTITION_LOOKS[state].tile, "size-6 ring-ink hover:ring-1 aria-pressed:ring-2")}
           >
             <TileIcon state={state} />
           </button>
@@ -72,10 +72,10 @@ function Tiles({ map: { tiles, first, end, perTile }, selected, onChoose }: Tile
 function Legend({ counts }: PartitionMap): ReactNode {
   const present = (Object.keys(PARTITION_LOOKS) as PartitionState[]).filter((state) => counts[state] > 0);
   return (
-    <ul className="flex flex-wrap gap-x-5 gap-y-2 text-xs">
+    <ul className="flex flex-wrap gap-x-5 gap-y-2 border-t pt-3 text-xs">
       {present.map((state) => (
         <li key={state} className="flex items-center gap-1.5">
-          <span className={clsx(TILE, PARTITION_LOOKS[state].tile)}>
+          <span className={clsx(TILE, PARTITION_LOOKS[state].tile, "size-4.5")}>
             <TileIcon state={state} />
           </span>
           {PARTITION_LOOKS[state].label}{" "}
@@ -116,8 +116,8 @@ export function PartitionMapCard({ path, selected }: { path: string; selected: n
             <EmptyState title="No partition has been reported" />
           ) : (
             <>
-              <Legend {...loaded} />
               <Tiles map={loaded} selected={selected} onChoose={choose} />
+              <Legend {...loaded} />
             </>
           )
         }

@@ -15,7 +15,7 @@ import {
 } from "@/components/ui";
 import type { TotalText } from "@/lib/shuffle/rules/total";
 import type { ReadView, RecordView } from "@/lib/shuffle/views/records";
-import { Badge, VERDICT_LOOKS } from "./looks";
+import { Badge, KIND_LOOKS, VERDICT_LOOKS } from "./looks";
 
 export function TotalCell({ total }: { total: TotalText | null }): ReactNode {
   if (!total) return NO_VALUE;
@@ -33,13 +33,14 @@ function differenceOf({ verdict, written, read }: ReadView): string {
   return written.crc32 === read.crc32 ? "None" : "Checksum";
 }
 
-function ReadVerdict({ verdict, explanation, isDamaged, upstream }: ReadView): ReactNode {
+function ReadVerdict({ verdict, explanation, isDamaged, isBlamed, upstream }: ReadView): ReactNode {
   const wePass = verdict === "match" || verdict === "pending" || verdict === "unchecked";
   const differs = upstream && verdict !== "waiting" && upstream.ok !== wePass;
   return (
     <span title={explanation} className="inline-flex flex-wrap gap-1">
       <Badge look={VERDICT_LOOKS[verdict]} />
       {isDamaged && verdict !== "mismatch" && <StatusBadge tone="broken">Damaged</StatusBadge>}
+      {isBlamed && <Badge look={KIND_LOOKS.blamed} />}
       {differs && <StatusBadge tone="warning">Celeborn {upstream.ok ? "passed" : "failed"} it</StatusBadge>}
     </span>
   );

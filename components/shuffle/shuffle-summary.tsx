@@ -3,6 +3,7 @@ import { AppLink, Card, Facts, formatCount, Identifier, Notice, plural, Time } f
 import { shufflePath } from "@/lib/shared/shuffle-paths";
 import type { ShuffleDetail } from "@/lib/shuffle/store/read-shuffles";
 import { formatCoverage, formatWritten, STATUS_LOOKS } from "./looks";
+import { RunbookLink } from "./runbook-link";
 
 export function ShuffleNotices({ shuffle }: { shuffle: ShuffleDetail }): ReactNode {
   const { status, missingRecords, waiting, neverRead, logLines, mappersReported, reads } = shuffle;
@@ -15,13 +16,18 @@ export function ShuffleNotices({ shuffle }: { shuffle: ShuffleDetail }): ReactNo
             missingRecords > 0 ? `${plural(missingRecords, "record")} did not arrive` : "Some mappers have not reported"
           }
         >
-          Verdicts wait for what is missing, which says nothing about the data.{" "}
-          <AppLink href="/runbook/shuffle#INCOMPLETE">What to do</AppLink>
+          Verdicts wait for what is missing, which says nothing about the data. <RunbookLink code="INCOMPLETE" />
         </Notice>
       )}
       {status === "unchecked" && (
         <Notice tone="unknown" title="The integrity check is off">
-          Nothing was compared, so damage would go unnoticed.
+          Nothing was compared, so damage would go unnoticed. <RunbookLink code="CHECK_OFF" />
+        </Notice>
+      )}
+      {status === "unverified" && !shuffle.expired && mappersReported + reads > 0 && (
+        <Notice tone="unknown" title="Not all of its data has been written and read yet">
+          No read has failed. The shuffle is verified once every mapper has reported and matching reads cover all that
+          they wrote.
         </Notice>
       )}
       {logLines > 0 && mappersReported + reads === 0 && (
@@ -32,8 +38,8 @@ export function ShuffleNotices({ shuffle }: { shuffle: ShuffleDetail }): ReactNo
       )}
       {neverRead > 0 && (
         <Notice tone="unknown" title={`The shuffle expired with unread bytes in ${plural(neverRead, "partition")}`}>
-          That is normal after a LIMIT, a cancelled job or a stage rerun.{" "}
-          <AppLink href="/runbook/shuffle#NEVER_READ">What to do otherwise</AppLink>
+          That is normal after a LIMIT, a cancelled job or a stage rerun. Otherwise rows may be missing.{" "}
+          <RunbookLink code="NEVER_READ" />
         </Notice>
       )}
       {shuffle.isEvidenceRemoved && (

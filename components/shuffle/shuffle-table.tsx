@@ -18,9 +18,9 @@ import { Badge, formatCoverage, formatWritten, STATUS_LOOKS } from "./looks";
 
 export function ApplicationName({ appName, appId }: { appName: string | null; appId: string }): ReactNode {
   return (
-    <span className="block min-w-0 wrap-anywhere">
-      {appName ?? appId}
-      {appName && <span className="block text-xs font-normal text-muted">{appId}</span>}
+    <span className="block max-w-md wrap-anywhere md:min-w-44">
+      <span className="line-clamp-2">{appName ?? appId}</span>
+      {appName && <span className="line-clamp-1 text-xs font-normal text-muted">{appId}</span>}
     </span>
   );
 }

@@ -36,7 +36,9 @@ function parseFields(schema: RecordSchema, value: object): ReturnType<RecordSche
 /** Checks a record against the schema of its type, and fills in what it left out. */
 export function createValidator(areas: Area[]): Validator {
   const types = new Map<unknown, { area: Area; schema: RecordSchema }>(
-    areas.flatMap((area) => area.records.map((schema) => [schema.shape.type.value, { area, schema: z.compile(schema) }] as const)),
+    areas.flatMap((area) =>
+      area.records.map((schema) => [schema.shape.type.value, { area, schema: z.compile(schema) }] as const),
+    ),
   );
   const unknownType: Refusal = { pointer: "#/type", detail: `must be one of ${[...types.keys()].join(", ")}` };
 

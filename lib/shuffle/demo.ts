@@ -57,9 +57,9 @@ function flipped(cells: Total[]): Total[] {
 function routine(time: number, index: number, random: Random): object[] {
   const traits = { cluster: index % 3 === 0 ? WEST : EAST, appName: ROUTINE_JOBS[index % ROUTINE_JOBS.length] };
   const application = new DemoApplication(time, traits, random);
-  for (let stage = 0; stage <= index % 3; stage++) {
-    const shuffle = application.shuffle({ mappers: 6 + Math.floor(random() * 12), partitions: 16 });
-    const endsInLimit = stage === 2 && index % 4 === 0;
+  for (let stage = 0; stage <= (index % 4 === 0 ? 2 : 0); stage++) {
+    const shuffle = application.shuffle({ mappers: 6 + Math.floor(random() * 12), partitions: 8 * (1 + (index % 3)) });
+    const endsInLimit = stage === 2 && index % 8 === 0;
     application.report(shuffle, shuffle.readers().slice(0, endsInLimit ? 2 : undefined));
   }
   return application.end("succeeded");
@@ -131,7 +131,7 @@ function checkOff(time: number, random: Random): object[] {
 
 export function* demoRecords(now: number): Iterable<object> {
   const random = seededRandom(7);
-  for (let index = 0; index < 72; index++) yield* routine(now - 24 * HOUR + (index * 20 + 9) * MINUTE, index, random);
+  for (let index = 0; index < 144; index++) yield* routine(now - 24 * HOUR + (index * 10 + 7) * MINUTE, index, random);
   yield* checkOff(now - 14 * HOUR, random);
   yield* cleanRerun(now - 9 * HOUR, random);
   yield* flinkFailure(now - 4 * HOUR, random);

@@ -29,6 +29,19 @@ test("an array, however indented, and its NDJSON give the same records", () => {
   );
 });
 
+test("a long string ends at the right quote", () => {
+  const unit = fc.constantFrom('"', "\\", "],", "x".repeat(23), "y".repeat(100));
+  fc.assert(
+    fc.property(fc.array(fc.string({ unit })), (items) => {
+      expect(records(JSON.stringify(items))).toEqual(items);
+      expect(lines(`"${"x".repeat(99)}\n${items.map((item) => JSON.stringify(item)).join("\n")}`).slice(1)).toEqual(
+        items,
+      );
+    }),
+    options,
+  );
+});
+
 test("a damaged body is refused exactly when it is not JSON", () => {
   fc.assert(
     fc.property(fc.array(json), fc.nat(), fc.nat(3), awkwardText, (items, place, cut, inserted) => {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "@/lib/demo/random";
@@ -5,6 +6,7 @@ import { interleave, totalOfCells } from "@/lib/shuffle/rules/cells";
 import { cover } from "@/lib/shuffle/rules/intervals";
 import { add, fromText, NOTHING, subtract, sum, toText } from "@/lib/shuffle/rules/total";
 import { SimulatedShuffle } from "@/lib/shuffle/simulation";
+import { NOTE_TEXTS } from "@/lib/shuffle/rules/wording";
 import { bare, CASES, injectFault } from "./faults";
 import {
   expectationsOf,
@@ -159,6 +161,13 @@ describe("findings", () => {
     const empty = shuffle.mappers({ crc32PerPartition: [], bytesWrittenPerPartition: [] });
     expect((await judgeOffline(shuffle.number(empty))).status).toBe("unverified");
   });
+});
+
+test("the runbook has a section for every finding and note", () => {
+  const runbook = readFileSync("docs/runbook/shuffle.md", "utf8");
+  const found = CASES.flatMap((chosen) => injectFault(chosen, seededRandom(1), KEY).findings).map(({ code }) => code);
+  const others = ["NEVER_READ", "READ_BLAMED", "READ_FAILED", "INCOMPLETE", "CHECK_OFF"];
+  for (const code of [...found, ...Object.keys(NOTE_TEXTS), ...others]) expect(runbook).toContain(`\n## ${code}\n`);
 });
 
 describe("notes", () => {

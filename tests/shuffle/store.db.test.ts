@@ -39,7 +39,7 @@ describe("Celeborn's verdicts", () => {
     const overview = async () => [
       await api.list("/shuffles", { cluster }),
       await api.list("/shuffles/failures", { cluster }),
-      await api.list("/shuffles/applications", { cluster }),
+      (await api.list("/shuffles/applications", { cluster })).sort((a, b) => a.appId.localeCompare(b.appId)),
       (await api.get("/shuffles/coverage", { cluster })).shuffles,
     ];
     const before = await overview();

@@ -220,10 +220,10 @@ describe("evidence", () => {
 test("the demo has each kind of application, and can be removed", async () => {
   await api.ingest([...demoRecords(Date.now())]);
   const named = async (query) =>
-    (await api.list("/shuffles/applications", { cluster: "demo:*", limit: "7", ...query })).map(
+    (await api.list("/shuffles/applications", { cluster: "demo:*", limit: "40", ...query })).map(
       ({ appName }) => appName,
     );
-  expect(await named({})).toHaveLength(76);
+  expect(await named({})).toHaveLength(148);
   expect(await named({ outcome: "suspect" })).toEqual(["daily-revenue-rollup"]);
   expect(await named({ outcome: "rerun" })).toEqual(["customer-dedupe"]);
   expect(await named({ outcome: "failed" })).toEqual(["fraud-features-batch"]);

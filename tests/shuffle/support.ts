@@ -1,31 +1,9 @@
-import { readFileSync } from "node:fs";
 import { readRecord } from "@/lib/shuffle/offline-records";
 import { OfflineJudge } from "@/lib/shuffle/rules/offline";
 import { toText } from "@/lib/shuffle/rules/total";
 import { VERDICT_OF_REASON } from "@/lib/shuffle/rules/verdicts";
 
-export function readVectors(name) {
-  const text = readFileSync(new URL(`../vectors/celeborn/${name}.jsonl`, import.meta.url), "utf8");
-  return text
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-}
-
-export const SCENARIOS = ["reduce-whole", "reduce-range", "reduce-chunk", "map", "captured"].flatMap(readVectors);
-
-const TYPES = { mapperEnd: "shuffle.mapper", readEnd: "shuffle.reader", shuffleExpired: "shuffle.expired" };
-
-export function recordsOf(scenario, key, labels = {}) {
-  const { registered, ...shuffle } = scenario.shuffle;
-  const first = registered ? [{ type: "shuffle.registered", ...shuffle, ...scenario.config, ...labels }] : [];
-  const rest = scenario.events.map((event) => ({ ...event, type: TYPES[event.type], expect: undefined }));
-  return [...first, ...rest].map((record, seq) => ({ ...record, shuffleId: shuffle.shuffleId, ...key, seq }));
-}
-
-export function scenario(id) {
-  return SCENARIOS.find((candidate) => candidate.id === id);
-}
+export * from "./scenarios";
 
 /** What Celeborn itself answered, in the shape of the lists of mappers and reads. */
 export function expectationsOf({ events }) {

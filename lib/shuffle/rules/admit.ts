@@ -81,7 +81,8 @@ function place({ shuffle: { arrivals }, entry }: Item): void {
   }
   arrivals.sequenced = entry.position !== UNPLACED;
   if (!arrivals.sequenced) entry.position = arrivals.end;
-  if (entry.report.type === "shuffle.reader") arrivals.firstRead = Math.min(arrivals.firstRead ?? Infinity, entry.position);
+  if (entry.report.type === "shuffle.reader")
+    arrivals.firstRead = Math.min(arrivals.firstRead ?? Infinity, entry.position);
   arrivals.received++;
   arrivals.end = Math.max(arrivals.end, entry.position + 1);
 }

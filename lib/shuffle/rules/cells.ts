@@ -49,7 +49,7 @@ export function addCells(
   const isWide = stride === WIDE;
   let lowSum = 0;
   let highSum = 0;
-  for (let from = first * stride, to = 0, end = count * 3; to < end; from += stride, to += 3) {
+  for (let from = first * stride, to = 0, end = count * WIDE; to < end; from += stride, to += WIDE) {
     const low = words[from + 1];
     const high = isWide ? words[from + 2] : 0;
     if ((low | high) === 0) continue;

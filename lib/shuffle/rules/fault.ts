@@ -95,6 +95,7 @@ export function findingsOf(fault: Fault): Finding[] {
     partitionId,
     ...(namesRange(fault) && { startMapIndex: start, endMapIndex: end }),
     ...(fault.evidence === "log" && { evidence: "log" as const }),
+    ...(fault.notes.includes("NOT_SEARCHED") && { notSearched: true as const }),
   };
   const findings: Finding[] = fault.causes.map((cause) => ({ ...cause, ...place }));
   return fault.isSuspect ? [...findings, { code: "OUTPUT_SUSPECT", ...place }] : findings;

@@ -25,6 +25,8 @@ export type Finding = Omit<Cause, "code"> & {
   endMapIndex?: number;
   /** Set where only a log line says so: the written total is then taken on trust. */
   evidence?: "log";
+  /** Set where the shuffle's limit on searching was reached, so that some mappers may fit after all. */
+  notSearched?: true;
 };
 
 /** What else a person should know about a failure. Unlike a finding, a note makes no claim about the data. */

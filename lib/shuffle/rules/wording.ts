@@ -48,6 +48,8 @@ const KEEP_LOGS = "Keep the driver's and the Celeborn workers' logs from that ti
 
 function whatHappened(finding: Finding, isMap: boolean): Explanation {
   const bytes = finding.bytes && `${grouped.format(BigInt(finding.bytes))} byte${finding.bytes === "1" ? "" : "s"}`;
+  const wasSearched = finding.evidence !== "log" && !finding.notSearched;
+  const unexplained = wasSearched ? ", and no mapper's whole output accounts for that" : "";
   switch (finding.code) {
     case "LOSING_ATTEMPT_READ": {
       const attempt = finding.attemptId === undefined ? "a losing attempt" : `losing attempt ${finding.attemptId}`;
@@ -80,12 +82,12 @@ function whatHappened(finding: Finding, isMap: boolean): Explanation {
       };
     case "BYTES_MISSING":
       return {
-        message: `${bytes} fewer were read than written, and no mapper's whole output accounts for that`,
+        message: `${bytes} fewer were read than written${unexplained}`,
         advice: `Part of a file is probably gone. Look for a full or failing disk on the Celeborn workers. ${KEEP_LOGS}`,
       };
     case "BYTES_EXTRA":
       return {
-        message: `${bytes} more were read than written, and no mapper's whole output accounts for that`,
+        message: `${bytes} more were read than written${unexplained}`,
         advice: `Single batches were probably read twice, or came from elsewhere. Look for retried pushes. ${KEEP_LOGS}`,
       };
     case "OUTPUT_SUSPECT":
@@ -108,8 +110,7 @@ export function explainFinding(finding: Finding, isMap: boolean): Explanation {
   const partition = partitionName(finding.partitionId, isMap);
   const span = describeSpan(finding.startMapIndex ?? 0, finding.endMapIndex ?? WHOLE, isMap);
   if (finding.code === "OUTPUT_SUSPECT") return { message: `${partition}: ${span ?? "the read"} ${message}.`, advice };
-  const said = finding.evidence === "log" && finding.bytes ? message.replace(/, and no mapper.*/, "") : message;
-  return { message: `${span ? `${partition}, ${span}` : partition}: ${said}.`, advice };
+  return { message: `${span ? `${partition}, ${span}` : partition}: ${message}.`, advice };
 }
 
 export const REASON_TEXTS: Record<Reason, string> = {

@@ -17,6 +17,7 @@ type Row = ApplicationTally & {
   jobId: string;
   outcome: Outcome;
   activeAt: Date;
+  lastSeenAt: Date;
   facts: ApplicationFacts;
   /** What a Flink application said of itself, which holds for each of its jobs. */
   sharedFacts: ApplicationFacts | null;
@@ -26,11 +27,14 @@ type Row = ApplicationTally & {
 function withTallies(chosen: Sql, shuffles: Sql): Promise<Row[]> {
   return db().$queryRaw<Row[]>`
     SELECT a.subject_id::text AS "subjectId", a.cluster, a.app_id AS "appId", a.job_id AS "jobId", a.outcome,
-      a.active_at AS "activeAt", a.facts::json, tally.*,
+      a.active_at AS "activeAt", greatest(a.active_at, tally.newest) AS "lastSeenAt", a.facts::json, tally.*,
       (SELECT facts::json FROM shuffle_applications WHERE subject_id = a.subject_id AND job_id = '') AS "sharedFacts"
     FROM (${chosen}) a, LATERAL (
       SELECT count(*)::int AS shuffles, (count(*) FILTER (WHERE status = 'incomplete'))::int AS incomplete,
-        coalesce(sum(bytes_written), 0)::text AS "bytesWritten", coalesce(sum(bytes_verified), 0)::text AS "bytesVerified"
+        coalesce(sum(bytes_written), 0)::text AS "bytesWritten", coalesce(sum(bytes_verified), 0)::text AS "bytesVerified",
+        -- An application's own time moves only once a minute.
+        max(to_timestamp((state::json #>> '{arrivals,lastTime}')::float8 / 1000))
+          FILTER (WHERE active_at > a.active_at - interval '1 minute') AS newest
       FROM shuffles WHERE application_id = a.subject_id AND ${shuffles}
     ) tally
     ORDER BY a.active_at DESC, a.subject_id DESC, a.job_id DESC`;

@@ -11,17 +11,29 @@ import { findShuffle, type StoredShuffle } from "./read-shuffles";
 import { entryOfRow, LOGGED, MAPPER, READER, RECORD_COLUMNS, type RecordRow } from "./record-rows";
 import { sql, type Sql } from "./sql";
 
-/** Records in order. Log lines take descending positions as they arrive, so `isLog` turns the order round. */
+type Onwards = (after: number | undefined) => Sql;
+
+const inOrder =
+  (first = 0): Onwards =>
+  (after = first - 1) =>
+    sql`position > ${after}::int ORDER BY position`;
+
+/** Log lines take descending positions as they arrive. */
+const asLogged: Onwards = (after = 0) => sql`position < ${after}::int ORDER BY position DESC`;
+
+/** The sums keep Postgres from walking the whole shuffle in order to find one partition's few reads. */
+const fewInOrder: Onwards = (after = -1) => sql`position + 0 > ${after}::int ORDER BY position + 0`;
+
+/** The sum keeps Postgres from fetching and sorting all records of a kind for one page of them. */
+const isOfKind = (kind: Sql): Sql => sql`kind + 0 = ${kind}`;
+
 async function pageOf<R extends Report>(
   { subjectId }: StoredShuffle,
   condition: Sql,
   { limit, cursor }: Paging,
-  isLog = false,
+  order: Onwards,
 ): Promise<Page<Entry<R>>> {
-  const after = readCursor(cursor, z.int32()) ?? (isLog ? 0 : -1);
-  const onwards = isLog
-    ? sql`position < ${after}::int ORDER BY position DESC`
-    : sql`position > ${after}::int ORDER BY position`;
+  const onwards = order(readCursor(cursor, z.int32()));
   const rows = await db().$queryRaw<RecordRow[]>`
     SELECT ${RECORD_COLUMNS} FROM shuffle_records r
     WHERE subject_id = ${subjectId}::uuid AND ${condition} AND ${onwards} LIMIT ${limit + 1}`;
@@ -34,14 +46,19 @@ async function pageOf<R extends Report>(
 
 export async function listMappers(key: ShuffleKey, paging: Paging): Promise<Page<MapperView>> {
   const shuffle = await findShuffle(key);
-  const { items, next } = await pageOf<MapperReport>(shuffle, sql`kind = ${MAPPER}`, paging);
+  const { items, next } = await pageOf<MapperReport>(shuffle, isOfKind(MAPPER), paging, inOrder());
   return { items: items.map((entry) => mapperView(entry, shuffle)), next };
 }
 
 export async function listReads(key: ShuffleKey, query: Paging & { partitionId?: number }): Promise<Page<ReadView>> {
   const shuffle = await findShuffle(key);
-  const isOfPartition = query.partitionId === undefined ? sql`true` : sql`slot = ${query.partitionId}::int`;
-  const { items, next } = await pageOf<ReaderReport>(shuffle, sql`kind = ${READER} AND ${isOfPartition}`, query);
+  const { firstRead } = shuffle.arrivals;
+  if (firstRead === undefined) return { items: [], next: null };
+  const [condition, order] =
+    query.partitionId === undefined
+      ? [isOfKind(READER), inOrder(firstRead)]
+      : [sql`kind = ${READER} AND slot = ${query.partitionId}::int`, fewInOrder];
+  const { items, next } = await pageOf<ReaderReport>(shuffle, condition, query, order);
   const keys = items.map(({ report }) => faultKey({ ...report, ...spanOf(report.startMapIndex, report.endMapIndex) }));
   const where = { subjectId: shuffle.subjectId, key: { in: keys } };
   const rows = shuffle.derived.faults.damaged > 0 ? await db().shuffleFault.findMany({ where }) : [];
@@ -55,6 +72,11 @@ export async function listRecords(
 ): Promise<Page<RecordView>> {
   const shuffle = await findShuffle(key);
   const isLog = query.source === "logs";
-  const { items, next } = await pageOf(shuffle, isLog ? sql`kind = ${LOGGED}` : sql`true`, query, isLog);
+  const { items, next } = await pageOf(
+    shuffle,
+    isLog ? sql`kind = ${LOGGED}` : sql`true`,
+    query,
+    isLog ? asLogged : inOrder(),
+  );
   return { items: items.map((entry) => recordView(entry, shuffle)), next };
 }

@@ -39,13 +39,17 @@ export async function findShuffle(key: ShuffleKey): Promise<StoredShuffle> {
   return { ...state, ...context, subjectId, isEvidenceRemoved: row.evidence !== "whole" };
 }
 
-/** The flags of the blocks that hold these partitions, as one short value each. */
-export function readFlags({ subjectId, derived }: StoredShuffle, [first, end]: Interval): Promise<BlockFlags[]> {
-  return db().$queryRaw<BlockFlags[]>`
-    SELECT block, substring(data FROM 1 FOR ${BLOCK_SIZE}::int) AS flags FROM shuffle_blocks
-    WHERE subject_id = ${subjectId}::uuid AND life = ${shownLife(derived).since}::int
-      AND block BETWEEN ${blockOf(first)}::int AND ${blockOf(end - 1)}::int
-    ORDER BY block`;
+/** The flags of the blocks that hold these partitions. They come as one value, since rows cost far more than bytes. */
+export async function readFlags({ subjectId, derived }: StoredShuffle, [first, end]: Interval): Promise<BlockFlags[]> {
+  const [{ blocks, flags }] = await db().$queryRaw<{ blocks: number[] | null; flags: Uint8Array }[]>`
+    SELECT json_agg(block) AS blocks, string_agg(overlay(${new Uint8Array(BLOCK_SIZE)}::bytea PLACING flags FROM 1), '') AS flags
+    FROM (
+      SELECT block, substring(data FROM 1 FOR ${BLOCK_SIZE}::int) AS flags FROM shuffle_blocks
+      WHERE subject_id = ${subjectId}::uuid AND life = ${shownLife(derived).since}::int
+        AND block BETWEEN ${blockOf(first)}::int AND ${blockOf(end - 1)}::int
+      ORDER BY block
+    ) b`;
+  return (blocks ?? []).map((block, at) => ({ block, flags: flags.subarray(at * BLOCK_SIZE, (at + 1) * BLOCK_SIZE) }));
 }
 
 export async function listShuffles(query: Scope & Subject & Paging & { status?: Status }): Promise<Page<ShuffleView>> {
@@ -84,12 +88,15 @@ export async function readShuffle(key: ShuffleKey, findingLimit: number): Promis
   const shuffle = await findShuffle(key);
   const { subjectId, derived, isEvidenceRemoved } = shuffle;
   const view = shuffleView(key, shuffle);
-  const faults = await db().shuffleFault.findMany({
-    select: { body: true },
-    where: { subjectId, kind: "damaged" },
-    orderBy: [{ rank: "asc" }, { partitionId: "asc" }, { startIndex: "asc" }, { endIndex: "asc" }],
-    take: findingLimit + 1,
-  });
+  const faults =
+    derived.faults.damaged === 0
+      ? []
+      : await db().shuffleFault.findMany({
+          select: { body: true },
+          where: { subjectId, kind: "damaged" },
+          orderBy: [{ rank: "asc" }, { partitionId: "asc" }, { startIndex: "asc" }, { endIndex: "asc" }],
+          take: findingLimit + 1,
+        });
   const hasUnread = view.expired && shownLife(derived).partitionsOwed > 0;
   const blocks = hasUnread ? await readFlags(shuffle, [0, view.numPartitions ?? 0]) : [];
   const { findings, hasMore } = listFindings(derived, faults.map(parseFault), blocks, findingLimit);

@@ -17,7 +17,9 @@ export async function store(work: Work, records: (ShuffleRecord | ApplicationRec
 
   // Neighbours are nearly always of one shuffle, and then share one key.
   let key = "";
-  const keys = reports.map((record, at) => (at > 0 && isSameKey(record, reports[at - 1]) ? key : (key = keyText(record))));
+  const keys = reports.map((record, at) =>
+    at > 0 && isSameKey(record, reports[at - 1]) ? key : (key = keyText(record)),
+  );
   const firsts = new Map<string, ShuffleRecord>();
   keys.forEach((key, index) => firsts.has(key) || firsts.set(key, reports[index]));
   const shuffles = firsts.size > 0 ? await lockShuffles(work, [...firsts.values()]) : [];

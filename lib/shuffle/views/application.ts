@@ -26,14 +26,14 @@ export type ApplicationView = {
 
 export type ApplicationTally = Pick<ApplicationView, "shuffles" | "incomplete" | "bytesWritten" | "bytesVerified">;
 
-type Application = Pick<ApplicationView, "cluster" | "appId"> & { jobId: string; outcome: Outcome; activeAt: Date };
+type Application = Pick<ApplicationView, "cluster" | "appId"> & { jobId: string; outcome: Outcome; lastSeenAt: Date };
 
 export function applicationView(
   application: Application,
   facts: ApplicationFacts,
   tally: ApplicationTally,
 ): ApplicationView {
-  const { cluster, appId, jobId, outcome, activeAt } = application;
+  const { cluster, appId, jobId, outcome, lastSeenAt } = application;
   const { shuffles, incomplete, bytesWritten, bytesVerified } = tally;
   return {
     ...{ cluster, appId, jobId: jobId || null },
@@ -44,6 +44,6 @@ export function applicationView(
     ended: facts.ended ?? null,
     story: { outcome, ...tellStory(outcome, facts.ended) },
     ...{ shuffles, incomplete, bytesWritten, bytesVerified },
-    lastSeenAt: isoTime(activeAt),
+    lastSeenAt: isoTime(lastSeenAt),
   };
 }

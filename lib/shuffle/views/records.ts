@@ -44,6 +44,8 @@ export type ReadView = Place & {
   /** What this reader alone reported. */
   reported: TotalText;
   isDamaged: boolean;
+  /** It is sound, and failed only because it completed a damaged partition. */
+  isBlamed: boolean;
   upstream: ReaderReport["upstream"] | null;
   task: string | null;
   host: string | null;
@@ -75,6 +77,7 @@ export function readView(entry: Entry<ReaderReport>, context: RecordContext, fau
     read: read ? toText(read) : null,
     reported: toText(reported),
     isDamaged: isLocated && fault.written !== null && !equal(fromText(fault.written), reported),
+    isBlamed: fault?.kind === "blamed" && reason === "parts_mismatch",
     ...{ upstream, task, host, worker },
   };
 }
