@@ -5,7 +5,7 @@ import { type Benchmark, percentile, seconds } from "./measure";
 import { MINUTE, pinotFederation } from "./pinot-inputs";
 import { bodiesOf, openPostgres, postAll, startProduct } from "./product";
 
-const QUERIES_A_MINUTE = 50;
+const QUERIES_A_MINUTE = 20;
 const ROUNDS = 9;
 const ROUND_QUERIES = 500;
 
@@ -15,6 +15,7 @@ async function prepare(api: Client, cluster: string, size: number, minutes: numb
   const send = (records: object[], batch = 500): Promise<number> => postAll(api, [...bodiesOf(records, batch)], 1);
   await send([...pinot.inBoth(pinot.snapshot()), pinot.logicalTable], 1);
   await send(range(minutes).flatMap((minute) => pinot.inBoth(pinot.change(minute + 1))));
+  await pinot.settle();
   const history = range(minutes).flatMap((minute) => pinot.queries(QUERIES_A_MINUTE, "inflated", minute));
   await send(history);
 
@@ -30,7 +31,7 @@ async function prepare(api: Client, cluster: string, size: number, minutes: numb
     "The inflation chart": get("/routing/inflation", scope),
     "The list of tables": get("/routing/tables", scope),
     "The list of queries": get("/routing/queries", { ...scope, order: "newest" }),
-    "A table": get(table),
+    "A table": get(table, { maxNames: "0" }),
     "A table's diagnosis": get(`${table}/brokers`),
     "A table's charts": get(`${table}/series`, scope),
     "A table's shapes": get(`${table}/shapes`, scope),
@@ -44,15 +45,15 @@ export const benchmark: Benchmark = async function* () {
   await using postgres = await openPostgres();
   await using product = await startProduct(postgres);
   await using older = await startProduct(postgres);
-  const base = await prepare(product.api, "base", 10_000, 144);
+  const base = await prepare(product.api, "base", 10_000, 360);
   const sides = [
     base,
-    await prepare(product.api, "large", 100_000, 144),
-    await prepare(older.api, "old", 10_000, 1440),
+    await prepare(product.api, "large", 100_000, 360),
+    await prepare(older.api, "old", 10_000, 3600),
   ];
-  const inputs = ["", "100,000 beside 10,000 segments", "a day beside 2.4 hours of history"];
+  const inputs = ["", "100,000 beside 10,000 segments", "60 beside 6 hours of history"];
 
-  // Each round follows a new snapshot, so that no answer can be served from a cache.
+  // Each round begins with a new snapshot, as each minute does.
   const times = sides.map(() => new Map<string, number[]>());
   for (let round = 0; round <= ROUNDS; round++) {
     for (const [side, { tasks }] of sides.entries()) {

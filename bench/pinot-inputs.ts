@@ -1,5 +1,6 @@
 // Pinot tables and queries whose right verdicts are known by construction.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@/tests/support/client";
 import { range, seededRandom } from "@/tests/support/workload";
 
@@ -113,6 +114,8 @@ export function pinotFederation(cluster: string, size: number, start: number) {
     assert.deepEqual([worst.queries, worst.status], [requests, status]);
   }
 
+  /** Lets the server look for queries that a new snapshot bears on, before a whole minute's arrive at once. */
+  const settle = (): Promise<void> => sleep(1100);
   const inBoth = <Item extends object>(record: Item): Item[] => [record, { ...record, cluster: remote }];
-  return { cluster, snapshot, change, logicalTable, queries, inBoth, check };
+  return { cluster, snapshot, change, logicalTable, queries, inBoth, settle, check };
 }

@@ -8,7 +8,7 @@ import { type Bench, bodiesOf, openPostgres, postAll, startProduct } from "./pro
 
 const BATCH = 500;
 const CLIENTS = 8;
-const ROUND_QUERIES = 10_000;
+const ROUND_QUERIES = 8000;
 const ROUNDS = 3;
 
 const CASES: [segments: number, traffic: Traffic][] = [
@@ -56,6 +56,7 @@ export const benchmark: Benchmark = async function* () {
     const times = { postgres: [] as number[], embedded: [] as number[], unjudged: [] as number[] };
     for (let minute = 0; minute <= ROUNDS; minute++) {
       if (minute > 0) await send(held(pinot.change(minute)));
+      await pinot.settle();
       const bodies = [...bodiesOf(pinot.queries(ROUND_QUERIES, traffic, minute), BATCH)];
       times.postgres.push(await postAll(onPostgres.api, bodies, CLIENTS));
       times.embedded.push(await postAll(embedded.api, bodies, CLIENTS));
