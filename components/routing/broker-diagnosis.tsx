@@ -26,6 +26,7 @@ import { Badge, type Look, ROUTES } from "./labels";
 import { queryPath } from "./links";
 
 const STATES: Record<RouteState, Look> = {
+  short: { label: "Skips segments", tone: "broken" },
   returned: { label: "Stuck again", tone: "warning" },
   stuck: { label: "Stuck", tone: "warning" },
   suspect: { label: "Last reading inflated", tone: "warning" },
@@ -52,10 +53,10 @@ function Outcome({
   if (state === "silent") return "Nothing in the last hour could have shown stuck segments.";
   if (state === "suspect") return "Too few in a row, so far, for an incident.";
   if (state === "returned") return "The remedy did not last: the excess has come back.";
-  if (state === "stuck") {
+  if (state === "stuck" || state === "short") {
     return (
       <>
-        Not fixed yet. Stuck since <Time value={since} />.
+        Not fixed since <Time value={since} />.
       </>
     );
   }

@@ -22,7 +22,7 @@ import {
 } from "@/components/ui";
 import type { QueryDetail } from "@/lib/routing/store/query-detail";
 import { Findings } from "./findings";
-import { Badge, VERDICTS } from "./labels";
+import { Badge, FINDINGS, type Look, VERDICTS } from "./labels";
 import { queryPath, tablePath } from "./links";
 import { SegmentTimeline, useZoom } from "./segment-timeline";
 
@@ -31,9 +31,9 @@ const MAX_LINKED_SQL = 4000;
 
 function Counts({ detail }: { detail: QueryDetail }): ReactNode {
   const { verdict, observed, expected, expectedByCluster, inflation, slack, processed } = detail;
-  const shares = Object.entries(expectedByCluster ?? {}).map(
-    ([cluster, count]) => `${formatCount(count)} in ${cluster}`,
-  );
+  const shares = Object.entries(expectedByCluster ?? {}).map(([cluster, count]) => (
+    <p key={cluster}>{`${formatCount(count)} in ${cluster}`}</p>
+  ));
   return (
     <Card title="Segments">
       <Comparison
@@ -55,7 +55,7 @@ function Counts({ detail }: { detail: QueryDetail }): ReactNode {
       <Facts
         items={{
           Inflation: inflation === null ? null : formatRatio(inflation),
-          Needed: shares.join(", ") || null,
+          "Needed, by cluster": shares.length > 1 ? shares : null,
           "Allowed for commits": slack === null ? null : plural(slack, "segment"),
           "Processed by servers": processed === null ? null : formatCount(processed),
         }}
@@ -117,6 +117,11 @@ function Detail({ detail }: { detail: QueryDetail }): ReactNode {
   );
 }
 
+/** A sound broker is no good news for a query that loses rows. */
+function lookOf({ verdict, findings }: QueryDetail): Look {
+  return verdict === "ok" && findings.length > 0 ? FINDINGS[findings[0].code] : VERDICTS[verdict];
+}
+
 export function QueryPage(key: { cluster: string; broker: string; requestId: string }): ReactNode {
   const [zoom] = useZoom();
   const query = useApi<QueryDetail>(queryPath(key), zoom);
@@ -125,7 +130,7 @@ export function QueryPage(key: { cluster: string; broker: string; requestId: str
     <>
       <PageHeader
         title={`Query ${key.requestId}`}
-        badge={query.data && <Badge look={VERDICTS[query.data.verdict]} />}
+        badge={query.data && <Badge look={lookOf(query.data)} />}
         back={table ? { href: tablePath(key.cluster, table), label: table } : { href: "/routing", label: "Routing" }}
       />
       <Loaded query={query}>{(detail) => <Detail detail={detail} />}</Loaded>

@@ -2,7 +2,7 @@
 
 import { ZoomOut } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import { Bar, BarChart, CartesianGrid, ReferenceArea, Tooltip, XAxis, YAxis } from "recharts";
+import { Bar, BarChart, ReferenceArea, Tooltip, XAxis, YAxis } from "recharts";
 import { timeTicks } from "@/components/charts/buckets";
 import { Button, TONES, formatCompact, formatCount, formatDuration, formatTime, useFilters } from "@/components/ui";
 import type { Timeline, TimelineBucket, TimelineLane } from "@/lib/routing/rules/timeline";
@@ -14,6 +14,9 @@ const KINDS = [
 ] as const;
 
 const TICK = { fill: "var(--color-muted)", fontSize: 11 };
+
+/** The window stands this much taller than the bars, which would otherwise hide it. */
+const WINDOW_HEADROOM = 1.2;
 
 /** A click narrows the span to this many of its steps on either side. */
 const ZOOM_STEPS = 4;
@@ -55,6 +58,7 @@ function Lane({ timeline: { from, to, step, windows }, lane, fills, onZoom }: La
     buckets.map((bucket) => ({ start: bucket.from, values: [] })),
     step,
   );
+  const peak = Math.max(1, ...buckets.map(({ needed, stuck, pruned }) => needed + stuck + pruned));
   const bucketAt = (time: number): number => from + Math.floor((Math.min(time, to - 1) - from) / step) * step;
   return (
     <div className="space-y-1">
@@ -82,7 +86,6 @@ function Lane({ timeline: { from, to, step, windows }, lane, fills, onZoom }: La
         style={{ width: "100%", height: 124, cursor: "zoom-in" }}
         onClick={({ activeLabel }) => typeof activeLabel === "number" && onZoom(activeLabel)}
       >
-        <CartesianGrid vertical={false} stroke="var(--color-line)" />
         <XAxis
           dataKey="from"
           height={20}
@@ -95,11 +98,11 @@ function Lane({ timeline: { from, to, step, windows }, lane, fills, onZoom }: La
         <YAxis
           width={36}
           allowDecimals={false}
-          tickCount={3}
+          ticks={[0, peak]}
+          domain={[0, peak * WINDOW_HEADROOM]}
           tickLine={false}
           axisLine={false}
           tick={TICK}
-          padding={{ top: 12 }}
           tickFormatter={formatCompact}
         />
         {windows?.map((window) => (

@@ -21,7 +21,7 @@ export function PageHeader({ title, badge, description, back, actions }: PageHea
         {back && (
           <AppLink href={back.href} className="mb-1.5 -ml-1 inline-flex items-center text-muted hover:text-ink">
             <ChevronLeft aria-hidden className="size-4 shrink-0" />
-            {back.label}
+            <span className="line-clamp-1 wrap-anywhere">{back.label}</span>
           </AppLink>
         )}
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">

@@ -69,6 +69,8 @@ test("short counts and missing rows are incidents of their own", async () => {
     f.query(at, 612, { broker: "b2", sql: `SELECT * FROM trips WHERE NOT (ts >= ${f.startOf(3)} AND city = 'x')` });
   await api.ingest(f.setUp);
   expect(await send(short, short, short, lossy, lossy, lossy)).toEqual(["open", "open"]);
+  const [worst] = await api.list(`/routing/tables/${f.local}/trips/brokers`);
+  expect(worst).toMatchObject({ state: "short", newest: { observed: 10, expected: 54 } });
 });
 
 test("probes that lag behind queries blind to their segment still open an incident, which those do not resolve", async () => {

@@ -86,12 +86,16 @@ export function stuckFinding(shares: Share[], excess: number, hasTableChanged: b
     };
   }
   const restart = remote.length > 0 ? " Some may be remote, and only a restart clears those." : "";
+  const doubt =
+    excess > prunableOf(shares)
+      ? "That is more than the snapshots hold, so first check that every half or member of the table is collected. "
+      : "";
   return {
     code: "SEGMENTS_STUCK",
     fault: "broker",
     count: excess,
     message: `The broker queried ${counted(excess, "segment")} that it should have pruned by time.`,
-    advice: hasTableChanged ? TABLE_CHANGED_ADVICE : `Rebuild this broker's routing for the table.${restart}`,
+    advice: hasTableChanged ? TABLE_CHANGED_ADVICE : `${doubt}Rebuild this broker's routing for the table.${restart}`,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Cause } from "./replay";
-import { isSilent } from "./status";
-import type { Streak } from "./streak";
+import { type Streaks, isSilent } from "./status";
+import { NO_STREAK } from "./streak";
 
 export interface Remedy {
   action: "restart" | "rebuild" | "refresh";
@@ -75,10 +75,15 @@ export function rebuildRemedy(target: RemedyTarget): Remedy {
 }
 
 export type RouteState =
-  "returned" | "stuck" | "suspect" | "recovering" | "cleared" | "healthy" | "silent" | "unchecked";
+  "short" | "returned" | "stuck" | "suspect" | "recovering" | "cleared" | "healthy" | "silent" | "unchecked";
 
 /** Whether a remedy worked, from the evidence since. */
-export function routeState(streak: Streak, startedAt: number | null, now: number): RouteState {
+export function routeState(
+  { inflated: streak = NO_STREAK, short }: Streaks,
+  startedAt: number | null,
+  now: number,
+): RouteState {
+  if (short?.isFiring && !streak.isFiring) return "short";
   const newest = streak.recent.at(-1) ?? streak.suspect;
   if (!newest) return "unchecked";
   if (!streak.isFiring && newest.isBad) return "suspect";

@@ -42,7 +42,7 @@ export interface Comparison {
   isSettled: boolean;
   /** A broker fault would show as a difference: nothing else can have lowered the count. */
   isExact: boolean;
-  /** An upload, a deletion, a moved time boundary or a burst of commits could explain a wrong count. */
+  /** An upload, a deletion, a moved time boundary, a burst of commits or a new half could explain a wrong count. */
   mayBeChange: boolean;
   /** One did: the count is that of the next snapshot, or lies between the two. The verdict stands, but pages nobody. */
   nextSnapshot: "fits" | "spans" | null;
@@ -111,7 +111,10 @@ function compare(report: QueryReport, query: ParsedQuery, catalog: Catalog, fede
   const isExact = !report.partial && shares.every((share) => share.isExact);
   const verdict = excess > slack ? "inflated" : -excess > slack && isExact ? "short" : "ok";
   const mayBeChange =
-    verdict !== "ok" && (excess <= BURST_COMMITS * consuming || tables.some(({ type }) => type === "OFFLINE"));
+    verdict !== "ok" &&
+    (excess <= BURST_COMMITS * consuming ||
+      excess > prunableOf(shares) ||
+      tables.some(({ type }) => type === "OFFLINE"));
   const next = mayBeChange && catalog.following && resolveRoute(catalog.following, request);
   const nextSnapshot = next && !("reason" in next) ? fitOfNext(expectShares(query, next, now), expected, excess) : null;
   const findings = pruningFindings(shares);

@@ -61,15 +61,15 @@ export async function reportRoutes(cluster: string, name: string): Promise<Route
   const reports: RouteReport[] = [];
   for (const row of await readRoutes(db(), [table.id])) {
     const { broker, route, startedAt, lastReportAt } = row;
-    const streak = row.streaks.inflated ?? NO_STREAK;
-    const { recent, recovery, changedAt } = streak;
+    const state = routeState(row.streaks, startedAt, Date.now());
+    const { recent, recovery, changedAt } = row.streaks[state === "short" ? "short" : "inflated"] ?? NO_STREAK;
     const newest = recent.at(-1);
     const probe = probes.find((each) => each.broker === broker && each.route === route)?.result;
     const stuckProbe = probe && "stuckCount" in probe && probe.stuckCount > 0 ? probe : undefined;
     reports.push({
       broker,
       route,
-      state: routeState(streak, startedAt, Date.now()),
+      state,
       since: changedAt ? new Date(changedAt).toISOString() : null,
       newest: newest
         ? {
