@@ -83,10 +83,9 @@ export function shufflePageRequests(path: string): string[] {
   return [
     `${path}?findings=0`,
     `${path}/partitions`,
-    `${path}/partitions/0?limit=20`,
+    `${path}/partitions/0?limit=10`,
     `${path}/reads?limit=20`,
     `${path}/reads?limit=20&partitionId=0`,
-    `${path}/records?limit=20`,
     `/shuffles/failures?${new URLSearchParams({ cluster, appId, shuffleId, sort: "worst", limit: "5" })}`,
   ];
 }

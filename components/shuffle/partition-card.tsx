@@ -26,6 +26,7 @@ const MARK_LOOKS: Record<Mark, Look> = {
 };
 
 function ShareState({ mark, isCounted }: ShareView): ReactNode {
+  if (!mark && isCounted) return <span className="text-muted">Counted</span>;
   return (
     <span className="inline-flex flex-wrap gap-1">
       {mark && <Badge look={MARK_LOOKS[mark]} />}
@@ -40,7 +41,7 @@ type PartitionCardProps = { path: string; partitionId: number; isMap: boolean };
 
 export function PartitionCard({ path, partitionId, isMap }: PartitionCardProps): ReactNode {
   const [{ mapper }, setFilters] = useFilters({ partition: "", mapper: "" });
-  const list = useApiList<PartitionView>(`${path}/partitions/${partitionId}`, { first: mapper, limit: 20 });
+  const list = useApiList<PartitionView>(`${path}/partitions/${partitionId}`, { first: mapper, limit: 10 });
   useScrollToHash();
   const partition = list.query.data;
   const noun = isMap ? "Subpartition" : "Mapper";

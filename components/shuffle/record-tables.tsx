@@ -16,6 +16,7 @@ import {
 import type { TotalText } from "@/lib/shuffle/rules/total";
 import type { ReadView, RecordView } from "@/lib/shuffle/views/records";
 import { Badge, KIND_LOOKS, VERDICT_LOOKS } from "./looks";
+import { Names } from "./names";
 
 export function TotalCell({ total }: { total: TotalText | null }): ReactNode {
   if (!total) return NO_VALUE;
@@ -52,7 +53,11 @@ const READ_COLUMNS: Column<ReadView>[] = [
   { header: "Written", numeric: true, cell: (row) => <TotalCell total={row.written} /> },
   { header: "Read so far", numeric: true, cell: (row) => <TotalCell total={row.read ?? row.reported} /> },
   { header: "Difference", numeric: true, cell: differenceOf },
-  { header: "Reader", hideOnPhone: true, cell: (row) => [row.task, row.host].filter(Boolean).join(" on ") || NO_VALUE },
+  {
+    header: "Reader",
+    hideOnPhone: true,
+    cell: (row) => <Names text={[row.task, row.host].filter(Boolean).join(" on ")} />,
+  },
 ];
 
 export function ReadTable({ path, partitionId }: { path: string; partitionId?: number }): ReactNode {

@@ -9,16 +9,16 @@ import {
   NO_VALUE,
   type Params,
   StatusBadge,
-  Tag,
   useApiList,
 } from "@/components/ui";
 import { shufflePath } from "@/lib/shared/shuffle-paths";
 import type { ShuffleView } from "@/lib/shuffle/views/shuffle";
 import { Badge, formatCoverage, formatWritten, STATUS_LOOKS } from "./looks";
+import { Names } from "./names";
 
 export function ApplicationName({ appName, appId }: { appName: string | null; appId: string }): ReactNode {
   return (
-    <span className="block max-w-md wrap-anywhere md:min-w-44">
+    <span className="block max-w-xs wrap-anywhere md:min-w-44">
       <span className="line-clamp-2">{appName ?? appId}</span>
       {appName && <span className="line-clamp-1 text-xs font-normal text-muted">{appId}</span>}
     </span>
@@ -45,7 +45,7 @@ const FIGURES: Column<ShuffleView>[] = [
 const ACROSS_APPLICATIONS: Column<ShuffleView>[] = [
   { header: "Application", cell: (row) => <ApplicationName {...row} /> },
   { header: "Shuffle", numeric: true, cell: (row) => row.shuffleId },
-  { header: "Cluster", hideOnPhone: true, cell: (row) => <Tag>{row.cluster}</Tag> },
+  { header: "Cluster", hideOnPhone: true, cell: (row) => <Names text={row.cluster} /> },
   ...FIGURES,
 ];
 

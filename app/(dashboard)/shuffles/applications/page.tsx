@@ -10,6 +10,7 @@ import {
   OUTCOME_LOOKS,
   STATUS_LOOKS,
 } from "@/components/shuffle/looks";
+import { Names } from "@/components/shuffle/names";
 import { ApplicationName } from "@/components/shuffle/shuffle-table";
 import {
   Ago,
@@ -20,7 +21,6 @@ import {
   formatCount,
   ListTable,
   SearchBox,
-  Tag,
   useApiList,
   useFilters,
   useScope,
@@ -39,7 +39,7 @@ const COLUMNS: Column<ApplicationView>[] = [
     header: "Application",
     cell: (row) => <ApplicationName appName={row.appName ?? (row.jobId && `Job ${row.jobId}`)} appId={row.appId} />,
   },
-  { header: "Cluster", hideOnPhone: true, cell: (row) => <Tag>{row.cluster}</Tag> },
+  { header: "Cluster", hideOnPhone: true, cell: (row) => <Names text={row.cluster} /> },
   { header: "Outcome", cell: (row) => <Outcome {...row} /> },
   { header: "Shuffles", numeric: true, hideOnPhone: true, cell: (row) => formatCount(row.shuffles) },
   { header: "Written", numeric: true, hideOnPhone: true, cell: formatWritten },

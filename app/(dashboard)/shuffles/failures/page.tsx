@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { AreaHeader } from "@/components/shuffle/area-header";
 import { failureHref, type FailurePage } from "@/components/shuffle/failure-cards";
 import { Badge, KIND_LOOKS, optionsOf, OUTCOME_LOOKS } from "@/components/shuffle/looks";
+import { Names } from "@/components/shuffle/names";
 import { ApplicationName } from "@/components/shuffle/shuffle-table";
 import {
   Ago,
@@ -16,7 +17,6 @@ import {
   FilterBar,
   FilterSelect,
   ListTable,
-  NO_VALUE,
   SearchBox,
   Tag,
   useApiList,
@@ -39,7 +39,11 @@ const COLUMNS: Column<FailureView>[] = [
   { header: "Failure", cell: (row) => row.message },
   { header: "State", cell: (row) => <State {...row} /> },
   { header: "Application", cell: (row) => <ApplicationName {...row} /> },
-  { header: "Host or worker", hideOnPhone: true, cell: (row) => [...row.hosts, ...row.workers].join(", ") || NO_VALUE },
+  {
+    header: "Host or worker",
+    hideOnPhone: true,
+    cell: (row) => <Names text={[...row.hosts, ...row.workers].join(", ")} />,
+  },
   { header: "Seen", cell: (row) => <Ago value={row.time} /> },
 ];
 
