@@ -49,7 +49,7 @@ async function collect(log: string, dataDir: string, expectedRecords: number): P
   const countRecords = (body: Buffer): number =>
     gunzipSync(body)
       .toString()
-      .match(/^\{"type":"(?!agent)/gm)?.length ?? 0;
+      .match(/\{"type":"(?!agent)/g)?.length ?? 0;
   const records = bodies.reduce((sum, body) => sum + countRecords(body), 0);
   if (records !== expectedRecords) throw new Error(`${log} gave ${records} records, not ${expectedRecords}.`);
   return run;

@@ -1,5 +1,4 @@
 import type { ReadableStream } from "node:stream/web";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { describeDelivery } from "@/lib/collect/common/wording";
 import { CHUNK_BYTES, logBytes } from "@/lib/collect/logs/log-bytes";
@@ -90,7 +89,6 @@ async function readUpload(
     if (harvest.counts.bytes + chunk.length > MOST_BYTES) throw tooLarge();
     reader.push(chunk);
     await outbox.sendIfFull();
-    await nextTurn();
   }
   reader.end();
   harvest.release(0);

@@ -14,11 +14,7 @@ export async function fakeIngest(answer = (_records, _requestNumber): any => und
   const stored = [];
   const requests = [];
   const server = createServer(async (request, response) => {
-    const lines = gunzipSync(await buffer(request))
-      .toString()
-      .trim()
-      .split("\n");
-    const records = lines.map((line) => JSON.parse(line));
+    const records = JSON.parse(gunzipSync(await buffer(request)).toString());
     requests.push({ headers: request.headers, url: request.url, size: records.length, at: Date.now() });
     const reply = answer(records, requests.length);
     if (reply === "hang up") return request.socket.destroy();

@@ -16,6 +16,12 @@ test("sends in order, in batches, under the source's name", async () => {
   });
 });
 
+test("keeps requests of several records under 4 MiB", async () => {
+  const server = await fakeIngest();
+  await new Sender().send([1.5, 1.5, 1.5, 5].map((mebibytes) => ({ text: "x".repeat(mebibytes * 2 ** 20) })));
+  expect(server.requests.map((request) => request.size)).toEqual([2, 1, 1]);
+});
+
 test("rides out cut connections and overload, and heeds Retry-After", async () => {
   const faults = ["hang up", { status: 502 }, { status: 503, headers: { "Retry-After": "1" } }];
   const server = await fakeIngest((_, number) => faults[number - 1]);

@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import { Heartbeat, type Identity } from "./heartbeat";
 import type { CollectorOptions } from "./options";
 import { Reporter } from "./reporter";
-import { inBatches, pause, Sender, toNdjson, type Delivery, type Rejection } from "./sender";
+import { inBatches, pause, Sender, type Delivery, type Rejection } from "./sender";
 
 const ONCE_PATIENCE_MS = 60_000;
 const STOP_GRACE_MS = 5000;
@@ -161,7 +161,8 @@ function* withCluster<R extends OutgoingRecord>(records: Iterable<R>, cluster: s
 async function print<R>(records: Iterable<R>): Promise<Delivery<R>> {
   let accepted = 0;
   for (const batch of inBatches(records)) {
-    if (!process.stdout.write(toNdjson(batch))) await once(process.stdout, "drain");
+    const lines = batch.map((record) => `${JSON.stringify(record)}\n`);
+    if (!process.stdout.write(lines.join(""))) await once(process.stdout, "drain");
     accepted += batch.length;
   }
   return { accepted, duplicates: 0, rejected: [] };

@@ -21,7 +21,8 @@ export type Attempt =
 export class DeliveryError extends UserError {}
 
 export interface IngestRequest {
-  gzippedLines: Uint8Array<ArrayBuffer>;
+  /** A JSON array of records. */
+  gzipped: Uint8Array<ArrayBuffer>;
   source: string | undefined;
   /** Default: the environment's. */
   address: ServerAddress | undefined;
@@ -29,7 +30,7 @@ export interface IngestRequest {
 }
 
 /** One attempt at `POST /api/v1/ingest`. */
-export async function postIngest({ gzippedLines, source, address, signal }: IngestRequest): Promise<Attempt> {
+export async function postIngest({ gzipped, source, address, signal }: IngestRequest): Promise<Attempt> {
   const { url, token } = address ?? serverAddress();
   const endpoint = ingestUrl(url);
   const headers = requestHeaders(token, source);
@@ -40,7 +41,7 @@ export async function postIngest({ gzippedLines, source, address, signal }: Inge
     response = await fetch(endpoint, {
       method: "POST",
       headers,
-      body: gzippedLines,
+      body: gzipped,
       redirect: "manual",
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });
@@ -66,7 +67,7 @@ function requestHeaders(token: string, source: string | undefined): Record<strin
     throw new DeliveryError("SHUFFLEWATCH_TOKEN holds a line break or another character that no token has.");
   }
   return {
-    "Content-Type": "application/x-ndjson",
+    "Content-Type": "application/json",
     "Content-Encoding": "gzip",
     Authorization: `Bearer ${token}`,
     ...(source && { "Shufflewatch-Source": encodeURIComponent(source.toWellFormed()) }),

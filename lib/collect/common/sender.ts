@@ -5,7 +5,7 @@ import type { ServerAddress } from "@/lib/cli/server-address";
 import { DeliveryError, postIngest, type Attempt } from "./ingest-request";
 
 const BATCH_RECORDS = 2000;
-const BATCH_CHARACTERS = 4 * 2 ** 20;
+const BATCH_BYTES = 4 * 2 ** 20;
 const MAX_BODY_BYTES = 64 * 2 ** 20;
 const MAX_PAUSE_MS = 15_000;
 const MAX_RETRY_AFTER_MS = 300_000;
@@ -38,11 +38,6 @@ export interface SenderOptions {
   onOutage?: (cause: string | null) => void;
 }
 
-export interface Line<R> {
-  record: R;
-  json: string;
-}
-
 /**
  * Sends records in order, one batch at a time. There is no queue: while the server is down, `send` does not
  * return, so the caller stops reading and memory stays flat.
@@ -56,17 +51,17 @@ export class Sender {
     return delivery;
   }
 
-  private async deliver<R>(batch: Line<R>[], delivery: Delivery<R>): Promise<void> {
-    const reply = await this.post(Buffer.from(toNdjson(batch)));
+  private async deliver<R>(batch: R[], delivery: Delivery<R>): Promise<void> {
+    const reply = await this.post(bodyOf(batch));
     if (reply.outcome === "answered") {
       delivery.accepted += reply.accepted;
       delivery.duplicates += reply.duplicates;
       for (const { index, pointer, detail } of reply.rejected) {
-        delivery.rejected.push({ record: batch[index].record, pointer, detail });
+        delivery.rejected.push({ record: batch[index], pointer, detail });
       }
     } else if (batch.length === 1) {
       const detail = "is larger than the server, or a proxy before it, accepts";
-      delivery.rejected.push({ record: batch[0].record, pointer: "#", detail });
+      delivery.rejected.push({ record: batch[0], pointer: "#", detail });
     } else {
       const half = batch.length >> 1;
       await this.deliver(batch.slice(0, half), delivery);
@@ -74,13 +69,13 @@ export class Sender {
     }
   }
 
-  private async post(body: Buffer): Promise<Exclude<Attempt, { outcome: "unavailable" }>> {
-    if (body.length > MAX_BODY_BYTES) return { outcome: "too_large" };
+  private async post(body: Buffer | null): Promise<Exclude<Attempt, { outcome: "unavailable" }>> {
+    if (!body) return { outcome: "too_large" };
     const { source, address, signal, onOutage, patienceMs = Infinity, firstPauseMs = 500 } = this.options;
-    const gzippedLines = await compress(body, { level: constants.Z_BEST_SPEED, chunkSize: 2 ** 18 });
+    const gzipped = await compress(body, { level: constants.Z_BEST_SPEED, chunkSize: 2 ** 18 });
     const deadline = Date.now() + patienceMs;
     for (let failures = 0; ; failures++) {
-      const attempt = await postIngest({ gzippedLines, source, address, signal });
+      const attempt = await postIngest({ gzipped, source, address, signal });
       if (attempt.outcome !== "unavailable") {
         if (failures > 0) onOutage?.(null);
         return attempt;
@@ -94,24 +89,26 @@ export class Sender {
   }
 }
 
-export function* inBatches<R>(records: Iterable<R>): Generator<Line<R>[]> {
-  let batch: Line<R>[] = [];
-  let characters = 0;
+export function* inBatches<R>(records: Iterable<R>): Generator<R[]> {
+  let batch: R[] = [];
   for (const record of records) {
-    const json = JSON.stringify(record);
-    if (batch.length === BATCH_RECORDS || (batch.length > 0 && characters + json.length > BATCH_CHARACTERS)) {
-      yield batch;
-      batch = [];
-      characters = 0;
-    }
-    batch.push({ record, json });
-    characters += json.length;
+    if (batch.push(record) < BATCH_RECORDS) continue;
+    yield batch;
+    batch = [];
   }
   if (batch.length > 0) yield batch;
 }
 
-export function toNdjson(batch: Line<unknown>[]): string {
-  return `${batch.map((line) => line.json).join("\n")}\n`;
+/** Null if the batch is too large for one request. One call for a whole array takes half the time of one a record. */
+function bodyOf(batch: unknown[]): Buffer | null {
+  try {
+    const body = Buffer.from(JSON.stringify(batch));
+    return body.length > (batch.length > 1 ? BATCH_BYTES : MAX_BODY_BYTES) ? null : body;
+  } catch (error) {
+    // Longer than a string can be.
+    if (error instanceof RangeError) return null;
+    throw error;
+  }
 }
 
 /** Waits, and returns early without an error once `signal` is aborted. */

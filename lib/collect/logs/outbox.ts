@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Harvest, LogRecord } from "./parse/harvest";
 
 const FULL_RECORDS = 1500;
@@ -17,6 +18,8 @@ export class Outbox {
   async sendIfFull(): Promise<void> {
     const { readyCount, counts } = this.harvest;
     if (readyCount >= FULL_RECORDS || counts.bytes - this.bytesAtLastSend >= FULL_BYTES) await this.startNext();
+    // The batch in flight moves on only between turns of the event loop.
+    await nextTurn();
   }
 
   /** Returns once every record so far has arrived. */

@@ -34,6 +34,7 @@ export class LogClock {
   zoneAssumed = false;
   private readonly zone: Zone;
   private line = "";
+  private stamped = { prefix: "", time: NaN };
   private minute = { text: "", asUtc: NaN };
   private zoned = { asUtc: NaN, offsetMs: 0 };
 
@@ -58,8 +59,10 @@ export class LogClock {
   }
 
   private readText(prefix: string): number {
+    if (prefix === this.stamped.prefix) return this.stamped.time;
     const stamps = timestampsIn(prefix);
-    return stamps.length > 0 ? this.instantOf(stamps[1] ?? stamps[0], stamps[0]) : NaN;
+    this.stamped = { prefix, time: stamps.length > 0 ? this.instantOf(stamps[1] ?? stamps[0], stamps[0]) : NaN };
+    return this.stamped.time;
   }
 
   /** `outer` may come from kubectl or a log shipper. It is less exact than the logger's own, but tells its zone. */
@@ -76,9 +79,13 @@ export class LogClock {
   }
 
   /** The written time, as if it were UTC. */
-  private wallTime([, minute, seconds, fraction = "0"]: RegExpExecArray): number {
+  private wallTime([, minute, seconds, fraction = "000"]: RegExpExecArray): number {
     if (minute !== this.minute.text) this.minute = { text: minute, asUtc: minuteAsUtc(minute) };
-    return this.minute.asUtc + Number(seconds) * 1000 + Number(fraction.padEnd(3, "0").slice(0, 3));
+    return (
+      this.minute.asUtc +
+      Number(seconds) * 1000 +
+      Number(fraction.length === 3 ? fraction : fraction.padEnd(3, "0").slice(0, 3))
+    );
   }
 
   private zoneOffsetMs(asUtc: number): number {
