@@ -30,7 +30,7 @@ export function StatusBadge({ tone, icon, children }: StatusBadgeProps): ReactNo
 /** A neutral label, such as an engine or a cluster. */
 export function Tag({ children }: { children: ReactNode }): ReactNode {
   return (
-    <span className="inline-block max-w-full rounded border px-1.5 py-px align-middle text-xs font-normal text-muted">
+    <span className="inline-block max-w-full md:max-w-56 rounded border px-1.5 py-px align-middle text-xs font-normal text-muted">
       {children}
     </span>
   );
