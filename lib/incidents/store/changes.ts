@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/shared/group-by";
 import { enqueue } from "@/lib/channels/store/enqueue";
 import { subjectId } from "@/lib/db/subject-id";
 import type { Transaction } from "@/lib/db/transaction";
@@ -37,16 +38,6 @@ export async function loadParts(
       ) AS leader`;
   const byIncident = groupBy(fromRows<Part & { incidentId: string }>(rows), (part) => part.incidentId);
   return (incident) => byIncident.get(incident.id) ?? [];
-}
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(item);
-  }
-  return groups;
 }
 
 /** Stores what changed, and queues its notifications in the same transaction. */

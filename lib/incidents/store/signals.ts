@@ -1,8 +1,9 @@
+import { groupBy } from "@/lib/shared/group-by";
 import { subjectId } from "@/lib/db/subject-id";
 import type { Transaction } from "@/lib/db/transaction";
 import { applySignals, unopenedIncident } from "../rules/signals";
 import type { Signal } from "../signal";
-import { groupBy, loadParts, lockIncidents, partId, saveChanges } from "./changes";
+import { loadParts, lockIncidents, partId, saveChanges } from "./changes";
 import { insertRows } from "./rows";
 
 /** Applies the areas' signals to their incidents, in the transaction that stores the evidence. */
