@@ -24,13 +24,23 @@ test("silence is not shown as health", async ({ page, cluster, ingest }) => {
   await ingest([mapper]);
   await page.goto(`/?cluster=${cluster}`);
   await expect(page.getByText("No open incidents", { exact: true })).toBeVisible();
-  await expect(page.getByRole("link", { name: /^Shuffles None open/ })).toBeVisible();
+  await expect(page.getByRole("link", { name: /^Shuffles No incidents/ })).toBeVisible();
 
   await page.clock.setFixedTime(Date.now() + 3.5 * 3_600_000);
   await page.reload();
   await expect(page.getByText("No open incidents, but nothing is reporting")).toBeVisible();
   await expect(page.getByRole("link", { name: /^Shuffles Cannot tell/ })).toBeVisible();
   await expect(page.getByRole("table", { name: "Last reports" })).toContainText(/Silent for 3\sh/);
+});
+
+test("a muted fault is not shown as health", async ({ page, api, cluster, ingest }) => {
+  await ingest(damagedShuffle("orders"));
+  const [{ id }] = await api.list("/incidents", { cluster });
+  await api.post(`/incidents/${id}/mute`, { reason: "Replacing a disk", until: Date.now() + 3_600_000 });
+  await page.goto(`/?cluster=${cluster}`);
+  await expect(page.getByRole("link", { name: /^Shuffles 1 muted/ })).toBeVisible();
+  await page.getByRole("link", { name: "1 muted incident" }).click();
+  await expect(page.getByRole("table", { name: "Incidents" })).toContainText("orders");
 });
 
 test("a bar leads to the rows behind it", async ({ page, cluster, ingest }) => {

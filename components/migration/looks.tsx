@@ -19,6 +19,8 @@ export const STATUS_TONES: Record<Status, Tone> = {
 
 export const LEVEL_TONES = { failure: "broken", blocker: "warning", warning: "unknown" } as const;
 
+const LONG_OFFSET = 200;
+
 export const STATUSES = Object.keys(STATUS_LABELS) as Status[];
 
 /** The fleet page, scrolled to its list. */
@@ -51,11 +53,9 @@ export function sourceLabel(key: string): string {
 
 export function Offset({ value }: { value: string | null }): ReactNode {
   if (value === null) return <span className="text-muted">No offset</span>;
+  const scrolling = value.length > LONG_OFFSET && { tabIndex: 0, style: { maxHeight: "6rem" } };
   return (
-    <code
-      tabIndex={value.length > 300 ? 0 : undefined}
-      className="block max-h-24 overflow-y-auto text-xs wrap-anywhere"
-    >
+    <code {...scrolling} className="block overflow-y-auto text-xs wrap-anywhere">
       {value}
     </code>
   );

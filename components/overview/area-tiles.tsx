@@ -14,9 +14,9 @@ type Standing = Omit<StatProps, "label">;
 const AREA_PAGES = { shuffle: "/shuffles", routing: "/routing", migration: "/migrations" };
 const NOT_LOADED: Standing = { value: "—", hint: "Waiting for the server" };
 
-/** An area is green only while every cluster that ever reported on it still does. */
+/** An area is green only while nothing is muted, and every cluster that ever reported on it still does. */
 function areaStanding(area: Feed["area"], { byArea }: IncidentPage, feeds: Feed[]): Standing {
-  const { critical, warning } = byArea[area];
+  const { critical, warning, muted } = byArea[area];
   const newest = Math.max(...feeds.map(({ at }) => Date.parse(at)));
   const lastReport = feeds.length > 0 && (
     <>
@@ -29,9 +29,10 @@ function areaStanding(area: Feed["area"], { byArea }: IncidentPage, feeds: Feed[
     return { tone: "broken", value: `${formatCount(critical)} critical`, hint, href: incidents };
   }
   if (warning > 0) return { tone: "warning", value: plural(warning, "warning"), hint: lastReport, href: incidents };
+  if (muted > 0) return { tone: "info", value: `${formatCount(muted)} muted`, hint: lastReport, href: incidents };
   if (feeds.length === 0) return { tone: "unknown", value: "Not watched", hint: "Set up a source", href: "/sources" };
   const silent = feeds.filter(({ isSilent }) => isSilent).length;
-  if (silent === 0) return { tone: "fine", value: "None open", hint: lastReport, href: AREA_PAGES[area] };
+  if (silent === 0) return { tone: "fine", value: "No incidents", hint: lastReport, href: AREA_PAGES[area] };
   return { tone: "unknown", value: "Cannot tell", hint: `${plural(silent, "cluster")} silent`, href: "/sources" };
 }
 

@@ -4,16 +4,24 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { INCIDENT_COLUMNS, incidentHref } from "@/components/incidents/columns";
 import type { IncidentPage } from "@/components/incidents/types";
-import { AppLink, Card, DataTable, formatCount, Loaded, Notice, useApi, useScope } from "@/components/ui";
+import { AppLink, Card, DataTable, formatCount, Loaded, Notice, plural, useApi, useScope } from "@/components/ui";
 import { useFeeds } from "./silence";
 
 const ROWS_SHOWN = 5;
 
-function NothingOpen(): ReactNode {
+function NothingOpen({ muted }: { muted: number }): ReactNode {
   if (useFeeds().every(({ isSilent }) => isSilent)) {
     return (
       <Notice tone="unknown" title="No open incidents, but nothing is reporting">
         Without reports there is no telling whether all is well. Check the <AppLink href="/sources">sources</AppLink>.
+      </Notice>
+    );
+  }
+  if (muted > 0) {
+    return (
+      <Notice tone="info" title="No open incidents">
+        <AppLink href="/incidents?state=muted">{plural(muted, "muted incident")}</AppLink> will return when the mute
+        ends, or on getting worse.
       </Notice>
     );
   }
@@ -47,9 +55,9 @@ export function NeedsAttention(): ReactNode {
       }
     >
       <Loaded query={query}>
-        {({ items }) =>
+        {({ items, counts }) =>
           items.length === 0 ? (
-            <NothingOpen />
+            <NothingOpen muted={counts.muted} />
           ) : (
             <DataTable
               label="Needs attention"

@@ -25,7 +25,7 @@ export function PageHeader({ title, badge, description, back, actions }: PageHea
           </AppLink>
         )}
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-          <h1 className="min-w-0 text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
+          <h1 className="line-clamp-6 min-w-0 text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
           {badge}
         </div>
         {description && <div className="mt-1 max-w-3xl text-muted">{description}</div>}

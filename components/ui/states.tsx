@@ -4,7 +4,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import clsx from "clsx";
 import { CloudOff, Inbox, RefreshCw, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "./button";
+import { Button, ButtonLink } from "./button";
 import { CodeBlock } from "./code";
 import { ingestCurl } from "./curl";
 import { ApiError } from "./request";
@@ -65,9 +65,13 @@ export function FailedState({ error, onRetry }: { error: Error; onRetry: () => v
         icon={isMissing ? <SearchX aria-hidden /> : <CloudOff aria-hidden className="text-broken" />}
         title={isMissing ? "Not found" : "Could not load this"}
         action={
-          <Button icon={RefreshCw} onClick={onRetry}>
-            Try again
-          </Button>
+          isMissing ? (
+            <ButtonLink href="/">Go to the overview</ButtonLink>
+          ) : (
+            <Button icon={RefreshCw} onClick={onRetry}>
+              Try again
+            </Button>
+          )
         }
       >
         {error.message}

@@ -98,7 +98,7 @@ it("acts in bulk, ends mutes, and lists the worst first with counts over all pag
   expect(await api.get("/incidents", { cluster, state: "active", limit: "1" })).toMatchObject({
     total: 3,
     counts: { open: 2, acknowledged: 0, muted: 1, resolved: 1 },
-    byArea: { shuffle: { critical: 1, warning: 2 }, routing: { critical: 0, warning: 0 } },
+    byArea: { shuffle: { critical: 1, warning: 1, muted: 1 }, routing: { critical: 0, warning: 0 } },
   });
   await releaseDue(new Date(mute.until));
   expect(await api.get(`/incidents/${ids.b}`)).toMatchObject({ state: "open", muteReason: null });

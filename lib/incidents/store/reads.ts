@@ -33,8 +33,8 @@ export interface IncidentList extends Page<IncidentView> {
   total: number;
   /** Of all that fit the other filters, whichever states were asked for. */
   counts: Record<State, number>;
-  /** Of all that fit every filter. */
-  byArea: Record<IncidentArea, Record<Severity, number>>;
+  /** Likewise. Open and acknowledged incidents count under their severity. */
+  byArea: Record<IncidentArea, Record<Severity | "muted", number>>;
 }
 
 export type PartView = Pick<Part, "name" | "state" | "severity" | "title" | "advice" | "href" | "evidenceAt">;
@@ -87,12 +87,15 @@ export async function listIncidents(filter: IncidentFilter): Promise<IncidentLis
     filter,
   );
   const counts = { open: 0, acknowledged: 0, muted: 0, resolved: 0 };
-  const byArea = Object.fromEntries(AREAS.map((name) => [name, { critical: 0, warning: 0 }])) as IncidentList["byArea"];
+  const byArea = Object.fromEntries(
+    AREAS.map((name) => [name, { critical: 0, warning: 0, muted: 0 }]),
+  ) as IncidentList["byArea"];
   const tallies = await db().$queryRaw<(Pick<Incident, "state" | "area" | "severity"> & { count: number })[]>`
     SELECT state, area, severity, count(*)::int FROM incidents WHERE ${where} GROUP BY state, area, severity`;
   for (const tally of tallies) {
     counts[tally.state] += tally.count;
-    if (states.includes(tally.state)) byArea[tally.area][tally.severity] += tally.count;
+    if (tally.state !== "resolved")
+      byArea[tally.area][tally.state === "muted" ? "muted" : tally.severity] += tally.count;
   }
   const total = [...new Set(states)].reduce((sum, state) => sum + counts[state], 0);
   return { items: page.items.map(viewOf), next: page.next, total, counts, byArea };
