@@ -10,7 +10,7 @@ export function MismatchChart(): ReactNode {
   return (
     <Card
       title="Shuffle mismatches"
-      description="Reads that were damaged or failed, each counted once"
+      description="Damaged or failed reads, each once"
       actions={<AppLink href="/shuffles/failures">See failures</AppLink>}
     >
       <Loaded query={query}>

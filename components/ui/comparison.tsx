@@ -37,7 +37,7 @@ export function Comparison(props: ComparisonProps): ReactNode {
   const { rows, expectedLabel = "Expected", observedLabel = "Observed", tone = "broken" } = props;
   return (
     <div tabIndex={0} className="overflow-x-auto rounded-lg border">
-      <table className="w-full text-right tabular-nums max-sm:text-xs [&_:is(td,th)]:px-2 [&_:is(td,th)]:py-2 sm:[&_:is(td,th)]:px-3">
+      <table className="w-full text-right tabular-nums max-sm:text-xs [&_:is(td,th)]:px-1 max-sm:[&_tr>:first-child]:pl-2 max-sm:[&_tr>:last-child]:pr-2 [&_:is(td,th)]:py-2 sm:[&_:is(td,th)]:px-3">
         <thead className="bg-subtle/60 text-xs text-muted">
           <tr>
             <td />

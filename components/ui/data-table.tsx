@@ -127,7 +127,7 @@ export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
                 )}
               >
                 <td className="col-span-2 min-w-0 md:py-2.5 md:pr-3 md:pl-4">
-                  <div className="flex gap-3">
+                  <div className="flex items-start gap-3">
                     {rowLead?.(row)}
                     {href ? (
                       <AppLink href={href} data-row-link className="min-w-0 font-medium hover:text-accent">

@@ -71,7 +71,7 @@ export function FilterSelect({ param, label, options }: FilterSelectProps): Reac
       aria-label={label}
       value={value}
       onChange={(event) => void setValue(event.target.value)}
-      className="control"
+      className="control max-sm:min-w-0 max-sm:grow max-sm:basis-2/5"
     >
       {shown.map((option) => (
         <option key={option.value} value={option.value}>
