@@ -21,9 +21,30 @@ function sortedPositions(keys: BigInt64Array): Uint32Array {
   return order;
 }
 
+/** Moves each key as two 32-bit words, so that no bigint is made for it. */
 function reorder(keys: BigInt64Array, order: Uint32Array, into = new BigInt64Array(keys.length)): BigInt64Array {
-  for (let i = 0; i < order.length; i++) into[i] = keys[order[i]];
+  const [from, to] = [wordsOf(keys), wordsOf(into)];
+  for (let i = 0; i < order.length; i++) {
+    to[2 * i] = from[2 * order[i]];
+    to[2 * i + 1] = from[2 * order[i] + 1];
+  }
   return into;
+}
+
+function wordsOf({ buffer, byteOffset, length }: BigInt64Array): Int32Array {
+  return new Int32Array(buffer, byteOffset, 2 * length);
+}
+
+/** Given its leaves in the second half, makes each parent the later of its children. */
+function fillParents(tree: BigInt64Array): void {
+  const words = wordsOf(tree);
+  for (let node = (tree.length >> 1) - 1; node > 0; node--) {
+    const left = 4 * node;
+    const lead = words[left + 1] - words[left + 3] || (words[left] >>> 0) - (words[left + 2] >>> 0);
+    const later = lead > 0 ? left : left + 2;
+    words[2 * node] = words[later];
+    words[2 * node + 1] = words[later + 1];
+  }
 }
 
 /** How many of the sorted keys are at most `limit`. */
@@ -54,15 +75,18 @@ export class SortedSegments<S extends Segment> {
       ends[i] = segments[i].interval.max;
     }
     const order = sortedPositions(starts);
-    this.all = segments.map((_, i) => segments[order[i]]);
+    const all = segments.slice();
+    for (let i = 0; i < order.length; i++) all[i] = segments[order[i]];
+    this.all = all;
     this.starts = reorder(starts, order);
-    this.sortedEnds = reorder(ends, sortedPositions(ends));
 
     const leaves = 2 ** Math.ceil(Math.log2(segments.length || 1));
     const tree = new BigInt64Array(2 * leaves);
     reorder(ends, order, tree.subarray(leaves));
-    for (let node = leaves - 1; node > 0; node--)
-      tree[node] = tree[2 * node + Number(tree[2 * node] < tree[2 * node + 1])];
+    // Once in order of their starts the ends are nearly sorted, so sorting them reads memory almost in order.
+    ends.set(tree.subarray(leaves, leaves + ends.length));
+    this.sortedEnds = reorder(ends, sortedPositions(ends));
+    fillParents(tree);
     this.latestEnds = tree;
   }
 
