@@ -56,9 +56,7 @@ const generatedQueries = (table, write) => {
 
 const api = PINOT_HOME && (await testServer());
 
-if (!PINOT_HOME) {
-  test("a real Pinot", ({ skip }) => skip("Set PINOT_HOME to an unpacked Pinot 1.5 release to run these tests."));
-}
+if (!PINOT_HOME) console.warn("Skipping Pinot: set PINOT_HOME to an unpacked Pinot 1.5 release to run these tests.");
 
 describe.runIf(PINOT_HOME)("a real Pinot", () => {
   const pinot = new PinotDeployment();

@@ -86,7 +86,7 @@ describe("limits", () => {
     ["a chain of tests", `ts${" IS NULL".repeat(100_000)}`, /nested/],
     ["an IN list", `ts IN (${list(100_001)})`, /100,000 values/],
     ["a megabyte of small words", `${"1=1 OR ".repeat(149_000)}ts > 5`, /250,000 words/],
-    ["calls that need a calendar", `ts IN (${list(5001).replace(/\d+/g, "year($&, 'CET')")})`, /5,000 function calls/],
+    ["calls that need a calendar", `ts IN (${list(1001).replace(/\d+/g, "year($&, 'CET')")})`, /1,000 function calls/],
     ["a long list, negated often", `${"NOT ".repeat(200)}ts IN (${list(100_000)})`, /time intervals/],
   ])("%s", (_, filter, detail) => {
     expect(planWhere(filter)).toMatchObject({
@@ -106,6 +106,9 @@ describe("limits", () => {
   });
 
   test("sit above what generated SQL brings", () => {
+    expect(planSql(`SELECT ${list(5000).replace(/\d+/g, "SUM(c$&)")} FROM trips WHERE ts >= 5`).windows).toEqual(
+      from(5),
+    );
     expect(planWhere(`ts IN (${list(100_000)})`).windows).toHaveLength(100_000);
     expect(planWhere(list(20_000).replace(/\d+/g, "ts = $&").replaceAll(",", " OR ")).windows).toHaveLength(20_000);
     expect(planWhere(`${"(".repeat(200)}ts >= 5${" AND city = 'x')".repeat(200)}`).windows).toEqual(from(5));

@@ -10,7 +10,7 @@ export const MAX_IN_VALUES = 100_000;
 export const MAX_SQL_TOKENS = 250_000;
 
 /** A call, like a date, may need the calendar or a zone's rules, which cost far more than a number. */
-export const MAX_FUNCTION_CALLS = 5000;
+export const MAX_FILTER_CALLS = 1000;
 
 export const MAX_DATES = 10_000;
 

@@ -1,6 +1,6 @@
 // Pinot's dialect is Calcite's with its own reserved words and literal types, which no JavaScript parser reads.
 import { parseDecimalAsLong, parseInteger, wrap } from "../java";
-import { checkLimit, MAX_FUNCTION_CALLS, MAX_IN_VALUES, MAX_SQL_NESTING } from "../limits";
+import { checkLimit, MAX_IN_VALUES, MAX_SQL_NESTING } from "../limits";
 import { call, type Expression, literal } from "./expression";
 import { type TokenReader, unquote } from "./tokens";
 
@@ -167,7 +167,7 @@ function parseNamed(reader: TokenReader, depth: number): Expression {
 }
 
 function parseCall(reader: TokenReader, written: string, depth: number): Expression {
-  checkLimit(++reader.calls, MAX_FUNCTION_CALLS, "function calls");
+  reader.calls++;
   const name = written.toLowerCase().replaceAll("_", "");
   const args: Expression[] = [];
   if (!reader.accept(")")) {

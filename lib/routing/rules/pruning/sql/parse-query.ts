@@ -1,3 +1,4 @@
+import { checkLimit, MAX_FILTER_CALLS } from "../limits";
 import { excerpt, type Refusal, Refused, toRefusal } from "../refusal";
 import type { Expression } from "./expression";
 import { parseExpression } from "./parse-expression";
@@ -129,7 +130,9 @@ function parseSelect(reader: TokenReader): Pick<ParsedQuery, "table" | "filter">
   if (reader.peek().key === "AS" || reader.peek().key === "," || (reader.atName() && reader.peek(1).key === "WHERE")) {
     throw new Refused("unknowable", "Only the multi-stage engine takes a table alias or several tables");
   }
+  const callsBefore = reader.calls;
   const filter = reader.accept("WHERE") ? parseExpression(reader) : null;
+  checkLimit(reader.calls - callsBefore, MAX_FILTER_CALLS, "function calls in its filter");
   skipLaterClauses(reader);
   return { table, filter };
 }
