@@ -3,6 +3,7 @@ import type { Benchmark, Row } from "./measure";
 
 const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   // One line for each file.
+  fold: () => import("./fold"),
   mappers: () => import("./mappers"),
   readers: () => import("./readers"),
   "shuffle-growth": () => import("./shuffle-growth"),
