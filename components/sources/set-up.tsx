@@ -46,7 +46,8 @@ function Celeborn({ url, cluster }: Target): ReactNode {
     <>
       <Notice tone="info" title="Celeborn's integrity check is off by default">
         The settings below turn it on. It needs a Celeborn client of 0.6.2 or later for Spark, and 0.7.0 or later for
-        Flink. Without it, shuffles show as unchecked.
+        Flink. Without it, shuffles show as unchecked. On Flink, Celeborn 0.7.0 checks reads only with hybrid shuffle,
+        so regular shuffles stay unverified.
       </Notice>
       <p>
         Build the agent in a checkout of shufflewatch. Put the jar, and a file that holds the token, where the Spark
