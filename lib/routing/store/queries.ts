@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { queryInBulk } from "@/lib/db/bulk";
 import { Prisma } from "@/lib/db/client";
 import type { Transaction } from "@/lib/db/transaction";
 import type { Work } from "@/lib/work";
@@ -138,7 +139,9 @@ export async function insertQueries(work: Work, queries: JudgedQuery[]): Promise
   // A column as lines of text costs Postgres one pass, where rows of JSON cost it three.
   const lines = (text: string): Prisma.Sql => Prisma.sql`string_to_array(${text}, E'\\n')`;
   const column = (value: (row: QueryRow) => unknown): Prisma.Sql => lines(rows.map(value).join("\n"));
-  const [{ keys }] = await work.tx.$queryRaw<[{ keys: string[] | null }]>`
+  const [{ keys }] = await queryInBulk<{ keys: string[] | null }>(
+    work.tx,
+    Prisma.sql`
     WITH inserted AS (
       INSERT INTO routing_queries (subject_id, request_id, table_id, time_ms, report, verdict, is_close, outcome, received_at)
       SELECT *, ${work.now}::timestamptz FROM ROWS FROM (
@@ -152,7 +155,8 @@ export async function insertQueries(work: Work, queries: JudgedQuery[]): Promise
         unnest(${lines(jsonLines(rows.map((row) => row.outcome)))}::json[]))
       ON CONFLICT DO NOTHING RETURNING subject_id, request_id
     ) SELECT CASE WHEN count(*) < ${rows.length}::int THEN coalesce(json_agg(subject_id::text || request_id), '[]') END AS keys
-    FROM inserted`;
+    FROM inserted`,
+  );
   if (keys === null) return queries;
   const inserted = new Set(keys);
   return queries.filter((query) => inserted.delete(keyOf(query)));
