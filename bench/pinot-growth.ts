@@ -6,11 +6,16 @@ import { MINUTE, pinotFederation } from "./pinot-inputs";
 import { bodiesOf, openPostgres, postAll, startProduct } from "./product";
 
 const QUERIES_A_MINUTE = 20;
-const ROUNDS = 9;
+const ROUNDS = 15;
 const ROUND_QUERIES = 500;
 
+interface Side {
+  tasks: Record<string, () => Promise<number>>;
+  check(): Promise<void>;
+}
+
 /** A federation with inflated traffic over `minutes` up to now. Each of its tasks gives the seconds it took. */
-async function prepare(api: Client, cluster: string, size: number, minutes: number) {
+async function prepare(api: Client, cluster: string, size: number, minutes: number): Promise<Side> {
   const pinot = pinotFederation(cluster, size, Date.now() - (minutes + ROUNDS + 2) * MINUTE);
   const send = (records: object[], batch = 500): Promise<number> => postAll(api, [...bodiesOf(records, batch)], 1);
   await send([...pinot.inBoth(pinot.snapshot()), pinot.logicalTable], 1);
@@ -22,10 +27,12 @@ async function prepare(api: Client, cluster: string, size: number, minutes: numb
   let minute = minutes;
   const { broker, requestId, sql } = history.at(-1)!;
   const table = `/routing/tables/${cluster}/allTrips`;
-  const get = (path: string, query?: Record<string, string>) => () => seconds(() => api.get(path, query));
+  function get(path: string, query?: Record<string, string>): () => Promise<number> {
+    return () => seconds(() => api.get(path, query));
+  }
   // The same span of time on both sides, as a page asks for.
   const scope = { cluster, from: String(Date.now() - 120 * MINUTE) };
-  const tasks = {
+  const tasks: Side["tasks"] = {
     "Two snapshots of 30 changed segments": () => send(pinot.inBoth(pinot.change(++minute))),
     "500 queries": () => send(pinot.queries(ROUND_QUERIES, "inflated", minute)),
     "The inflation chart": get("/routing/inflation", scope),

@@ -13,6 +13,27 @@ const STUCK_MINUTES = 300;
 
 export type Traffic = "healthy" | "inflated";
 
+export interface PinotQuery {
+  broker: string;
+  requestId: string;
+  sql: string;
+}
+
+export interface PinotFederation {
+  logicalTable: object;
+  snapshot(): object;
+  /** From the minute before: ten commits, ten new consuming segments and ten deletions. */
+  change(minute: number): object;
+  /** A record of the local cluster, and the same of the remote one. */
+  inBoth(record: object): object[];
+  /** No two are alike. Inflated ones are federated, on brokers that hold five hours of remote segments stuck. */
+  queries(count: number, traffic: Traffic, minute: number): PinotQuery[];
+  /** Lets the server look for queries that a new snapshot bears on, before a whole minute's arrive at once. */
+  settle(): Promise<void>;
+  /** Throws unless every query made so far is stored, with the verdict of its traffic. */
+  check(api: Client, traffic: Traffic): Promise<void>;
+}
+
 /** Each takes a table and the first millisecond of the window. */
 const SHAPES: ((table: string, from: number, pick: number) => string)[] = [
   (table, from, pick) =>
@@ -27,7 +48,7 @@ const SHAPES: ((table: string, from: number, pick: number) => string)[] = [
  * A realtime table in a cluster of its own, and its twin in a remote one. Each of ten partitions commits a segment a
  * minute, and retention takes the oldest. Minutes count from `start`.
  */
-export function pinotFederation(cluster: string, size: number, start: number) {
+export function pinotFederation(cluster: string, size: number, start: number): PinotFederation {
   const remote = `${cluster}-remote`;
   const minutesKept = size / PARTITIONS - 1;
   const timeOf = (minute: number): number => start + minute * MINUTE;
@@ -62,9 +83,13 @@ export function pinotFederation(cluster: string, size: number, start: number) {
     timeColumn: { name: "ts", dataType: "LONG", format: "1:MILLISECONDS:EPOCH" },
     columns: { city: "STRING", rider: "LONG", fare: "DOUBLE" },
   };
-  const snapshot = () => ({ type: "routing.snapshot", ...table, time: start, segments: segmentsOf(-minutesKept, 0) });
-  /** From the minute before: ten commits, ten new consuming segments and ten deletions. */
-  const change = (minute: number) => ({
+  const snapshot = (): object => ({
+    type: "routing.snapshot",
+    ...table,
+    time: start,
+    segments: segmentsOf(-minutesKept, 0),
+  });
+  const change = (minute: number): object => ({
     type: "routing.snapshotChanges",
     ...table,
     baseTime: timeOf(minute - 1),
@@ -83,8 +108,7 @@ export function pinotFederation(cluster: string, size: number, start: number) {
   };
 
   let requests = 0;
-  /** No two are alike. Inflated ones are federated, on brokers that hold five hours of remote segments stuck. */
-  function queries(count: number, traffic: Traffic, minute = 0) {
+  function queries(count: number, traffic: Traffic, minute: number): PinotQuery[] {
     return range(count).map((at) => {
       const window = 1 + below(WIDEST_WINDOW);
       const from = timeOf(minute - window) + below(MINUTE / 2);
@@ -104,7 +128,6 @@ export function pinotFederation(cluster: string, size: number, start: number) {
     });
   }
 
-  /** Throws unless every query sent so far got the verdict of its traffic. */
   async function check(api: Client, traffic: Traffic): Promise<void> {
     for (const verdict of ["unknown", "short", traffic === "healthy" ? "inflated" : "ok"]) {
       assert.deepEqual((await api.get("/routing/queries", { cluster, verdict, limit: "1" })).items, []);
@@ -114,8 +137,6 @@ export function pinotFederation(cluster: string, size: number, start: number) {
     assert.deepEqual([worst.queries, worst.status], [requests, status]);
   }
 
-  /** Lets the server look for queries that a new snapshot bears on, before a whole minute's arrive at once. */
-  const settle = (): Promise<void> => sleep(1100);
-  const inBoth = <Item extends object>(record: Item): Item[] => [record, { ...record, cluster: remote }];
-  return { cluster, snapshot, change, logicalTable, queries, inBoth, settle, check };
+  const inBoth = (record: object): object[] => [record, { ...record, cluster: remote }];
+  return { logicalTable, snapshot, change, inBoth, queries, settle: () => sleep(1100), check };
 }

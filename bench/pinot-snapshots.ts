@@ -1,8 +1,8 @@
 // The space that a day of per-minute snapshots takes, beside that of one.
+import { range } from "@/tests/support/workload";
 import type { Benchmark } from "./measure";
 import { MINUTE, pinotFederation } from "./pinot-inputs";
 import { bodiesOf, openPostgres, postAll, startProduct } from "./product";
-import { range } from "@/tests/support/workload";
 
 const DAY_MINUTES = 1440;
 
