@@ -54,6 +54,20 @@ test("changes build on their base, and a repeat is a duplicate", async () => {
   expect(await segmentsAt(f, 2)).toEqual({ a: done(1, 2), c: CONSUMING });
 });
 
+test("a change of many segments is read back whole, and once for readers that ask together", async () => {
+  const f = federation();
+  const many = (tag, length) => Object.fromEntries(Array.from({ length }, (_, index) => [`${tag}${index}`, null]));
+  await api.ingest([
+    f.snapshot(0, { segments: many("a", 6000) }),
+    changes(f, 1, 0, { segments: many("b", 21_000), removed: ["a0"], pruners: [] }),
+  ]);
+  forgetVersions();
+  const moment = { cluster: f.local, table: "trips", time: f.at(2) };
+  const catalogs = await Promise.all([loadCatalog(db(), moment), loadCatalog(db(), moment)]);
+  const [first, second] = catalogs.map((catalog) => catalog.snapshot(f.local, "trips", "REALTIME").version);
+  expect([first.all.size, first.settings.pruners, first === second]).toEqual([26_999, [], true]);
+}, 60_000);
+
 test("changes with no base, or that do not add up, ask for a full snapshot", async () => {
   const f = federation();
   const { body } = await api.request("POST", "/ingest", [

@@ -78,16 +78,6 @@ export function applyChanges(base: TableVersion, changes: TableChanges): TableVe
   };
 }
 
-/** Several steps as one, so that replaying a long history builds a single version. */
-export function mergeChanges(steps: TableChanges[]): TableChanges {
-  const merged: TableChanges = { segments: new Map() };
-  for (const step of steps) {
-    merged.settings = step.settings ?? merged.settings;
-    for (const [name, record] of step.segments) merged.segments.set(name, record);
-  }
-  return merged;
-}
-
 export function isUnchanged(changes: TableChanges): boolean {
   return changes.settings === undefined && changes.segments.size === 0;
 }

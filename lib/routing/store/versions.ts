@@ -12,7 +12,6 @@ import {
   applyChanges,
   contentsOf,
   createVersion,
-  mergeChanges,
 } from "../rules/table-version";
 
 export interface VersionRef {
@@ -42,6 +41,7 @@ const ROOT_OVERHEAD = 1000;
 const SEGMENT_BYTES = 300;
 const CACHED_SEGMENTS = Math.floor(getHeapStatistics().heap_size_limit / 4 / SEGMENT_BYTES);
 const SEGMENTS_A_LINE = 5000;
+const SEGMENTS_A_STEP = 20_000;
 
 /**
  * Each root with its recently used versions, which share its memory. Ids are random and never reused, so an entry is
@@ -178,8 +178,26 @@ async function readLinks(
   return new Map(links.map((link) => [link.id, link]));
 }
 
+/** Small steps are applied as one, and large ones a part at a time, since changes take more memory than a table. */
+function applySteps(base: StoredVersion, bodies: Uint8Array[]): Pick<StoredVersion, "table" | "distance"> {
+  let { table, distance } = base;
+  const pending: TableChanges = { segments: new Map() };
+  for (const body of bodies) {
+    const { settings, entries } = unpackLazily(body);
+    pending.settings = settings ?? pending.settings;
+    distance += ROW_COST;
+    for (const [name, record] of entries) {
+      distance++;
+      if (pending.segments.set(name, record).size < SEGMENTS_A_STEP) continue;
+      table = applyChanges(table, pending);
+      pending.segments.clear();
+    }
+  }
+  return { table: applyChanges(table, pending), distance };
+}
+
 function build(ref: VersionRef, links: Map<string, Link>, built: Map<string, StoredVersion>): StoredVersion {
-  const steps: TableChanges[] = [];
+  const steps: Uint8Array[] = [];
   let id = ref.id;
   while (!built.has(id)) {
     const link = links.get(id);
@@ -188,14 +206,12 @@ function build(ref: VersionRef, links: Map<string, Link>, built: Map<string, Sto
       const { settings, entries } = unpackLazily(link.body);
       built.set(id, remember({ ...ref, id, table: createVersion(settings!, entries), distance: 0 }));
     } else {
-      steps.push(unpack(link.body));
+      steps.push(link.body);
       id = link.parentId;
     }
   }
   const base = built.get(id)!;
-  if (steps.length === 0) return base;
-  const distance = steps.reduce((sum, step) => sum + costOf(step), base.distance);
-  return { ...ref, table: applyChanges(base.table, mergeChanges(steps.reverse())), distance };
+  return steps.length === 0 ? base : { ...ref, ...applySteps(base, steps.reverse()) };
 }
 
 /** Gives the versions by id. Name older ones first, so that each is built from the one before. */
@@ -206,6 +222,8 @@ export async function loadVersions(tx: Transaction, refs: VersionRef[]): Promise
     const built = new Map(cache.get(rootId));
     const missing = wanted.filter(({ id }) => !built.has(id)).map(({ id }) => id);
     const links = missing.length > 0 ? await readLinks(tx, wanted[0].subjectId, missing, [...built.keys()]) : new Map();
+    // A page asks several things at once, and another request may have built these meanwhile.
+    for (const [id, version] of cache.get(rootId) ?? []) built.set(id, version);
     for (const ref of wanted) {
       const version = remember(build(ref, links, built));
       built.set(ref.id, version);
