@@ -16,6 +16,7 @@ const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   "one-record": () => import("./one-record"),
   charts: () => import("./charts"),
   limits: () => import("./limits"),
+  overload: () => import("./overload"),
   waits: () => import("./waits"),
   "under-load": () => import("./under-load"),
 };

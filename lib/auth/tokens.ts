@@ -1,4 +1,5 @@
 import { randomUUID, timingSafeEqual } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { db } from "@/lib/db/client";
 import { adminToken } from "./admin-token";
 import type { Scope } from "./caller";
@@ -27,11 +28,20 @@ export interface TokenView {
   lastUsedAt: Date | null;
 }
 
+/** Requests that arrive together share a look-up, which starts after they all have. */
+const lookUpsToCome = new Map<string, Promise<TokenHolder | null>>();
+
 /** Nothing is cached, so a token that is revoked on one replica is refused at once by all. */
 export async function findHolder(token: string): Promise<TokenHolder | null> {
   const hash = hashOf(token);
   if (timingSafeEqual(Buffer.from(hash), Buffer.from(hashOf(adminToken())))) return ADMIN;
+  if (!lookUpsToCome.has(hash)) lookUpsToCome.set(hash, lookUp(hash));
+  return lookUpsToCome.get(hash)!;
+}
 
+async function lookUp(hash: string): Promise<TokenHolder | null> {
+  await nextTurn();
+  lookUpsToCome.delete(hash);
   const [row] = await db().$queryRaw<Omit<TokenView, "createdAt" | "createdBy">[]>`
     SELECT id, name, scope, cluster, last_used_at AS "lastUsedAt" FROM tokens WHERE hash = ${hash}`;
   if (!row) return null;

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
 import { authorise } from "@/lib/auth/authorise";
 import { isBug } from "@/lib/db/faults";
@@ -36,10 +37,10 @@ export function toProblem(error: unknown): Problem {
 }
 
 /** The one place where requests are authorised and validated, and where errors become replies. */
-export function createApi(endpoints: Endpoint[]): (request: Request) => Promise<Response> {
+export function createApi(endpoints: Endpoint[]): (request: Request, incoming: IncomingMessage) => Promise<Response> {
   const findRoute = createRouter(endpoints);
 
-  async function answer(request: Request): Promise<unknown> {
+  async function answer(request: Request, incoming: IncomingMessage): Promise<unknown> {
     const url = new URL(request.url);
     const route = findRoute(request.method, url.pathname.slice(API_ROOT.length));
     const caller = await authorise(request, route instanceof Problem ? "read" : route.endpoint.scope);
@@ -48,16 +49,17 @@ export function createApi(endpoints: Endpoint[]): (request: Request) => Promise<
     const query = Object.fromEntries([...url.searchParams].filter(([, value]) => value !== ""));
     return endpoint.handle({
       request,
+      incoming,
       caller,
       params: validate(endpoint.params, route.params, 404),
       query: validate(endpoint.query, query, 400),
-      body: endpoint.body && validate(endpoint.body, parseJsonBody(await readBody(request, BODY_LIMIT)), 422),
+      body: endpoint.body && validate(endpoint.body, parseJsonBody(await readBody(incoming, BODY_LIMIT)), 422),
     });
   }
 
-  return async (request) => {
+  return async (request, incoming) => {
     const start = performance.now();
-    const response = await answer(request)
+    const response = await answer(request, incoming)
       .then(toResponse)
       .catch((error) => toProblem(error).toResponse());
     timeRequest(request.method, response.status, (performance.now() - start) / 1000);

@@ -1,34 +1,36 @@
-import { Readable, pipeline } from "node:stream";
-import type { ReadableStream } from "node:stream/web";
+import type { IncomingMessage } from "node:http";
+import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { Problem } from "./problem";
 
 export const MEBIBYTE = 1024 * 1024;
 
-function decoded(request: Request): AsyncIterable<Uint8Array> | Uint8Array[] {
-  const encoding = request.headers.get("content-encoding")?.trim().toLowerCase() || "identity";
+/** Stopping early leaves the connection open, so that the reason can still be sent. */
+export const piecesOf = (incoming: IncomingMessage): AsyncIterable<Buffer> =>
+  incoming.iterator({ destroyOnReturn: false });
+
+function decoded(incoming: IncomingMessage): AsyncIterable<Buffer> {
+  const encoding = incoming.headers["content-encoding"]?.toLowerCase() || "identity";
   if (!["identity", "gzip", "x-gzip"].includes(encoding)) {
     throw new Problem(415, `The encoding "${encoding}" cannot be read. Send the body plain or as gzip.`);
   }
-  const body = request.body as ReadableStream<Uint8Array> | null;
-  if (!body) return [];
-  if (encoding === "identity") return body.values({ preventCancel: true });
-  return pipeline(
-    Readable.from(body.values({ preventCancel: true })),
-    createGunzip({ chunkSize: 256 * 1024 }),
-    () => {},
-  );
+  if (encoding === "identity") return piecesOf(incoming);
+  return pipeline(piecesOf(incoming), createGunzip({ chunkSize: 256 * 1024 }), () => {});
 }
 
 /** Reads a plain or gzipped body whole. `onBytes` hears of each piece, and may throw to stop. */
-export async function readBody(request: Request, limit: number, onBytes?: (count: number) => void): Promise<Buffer> {
+export async function readBody(
+  incoming: IncomingMessage,
+  limit: number,
+  onBytes?: (count: number) => void,
+): Promise<Buffer> {
   const tooLarge = (): Problem =>
     new Problem(413, `The body is over ${limit / MEBIBYTE} MiB once decompressed. Send it in smaller parts.`);
-  if (Number(request.headers.get("content-length")) > limit) throw tooLarge();
+  if (Number(incoming.headers["content-length"]) > limit) throw tooLarge();
   const pieces: Uint8Array[] = [];
   let length = 0;
   try {
-    for await (const piece of decoded(request)) {
+    for await (const piece of decoded(incoming)) {
       if ((length += piece.length) > limit) throw tooLarge();
       onBytes?.(piece.length);
       pieces.push(piece);

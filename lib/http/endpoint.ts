@@ -1,3 +1,4 @@
+import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
 import type { Caller, Scope } from "@/lib/auth/caller";
 
@@ -7,6 +8,8 @@ export interface Call<Params = unknown, Query = unknown, Body = unknown> {
   body: Body;
   caller: Caller;
   request: Request;
+  /** For reading the body, which through `request` would cost more than the rest of a small call. */
+  incoming: IncomingMessage;
 }
 
 export interface Endpoint<Params = unknown, Query = unknown, Body = unknown, Reply = unknown> {
@@ -18,7 +21,7 @@ export interface Endpoint<Params = unknown, Query = unknown, Body = unknown, Rep
   summary: string;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
-  /** Without it, the handler reads `request` itself. */
+  /** Without it, the handler reads `incoming` itself. */
   body?: z.ZodType<Body>;
   /** A `Response` goes out as it is, nothing as 204, and anything else as JSON. */
   handle(call: Call<Params, Query, Body>): Promise<Reply> | Reply;

@@ -25,10 +25,10 @@ export const postIngest = endpoint({
   scope: "ingest",
   summary: "Store and judge one record, an array of records, or NDJSON",
   async handle(call): Promise<IngestResult> {
-    const { request, caller } = call;
+    const { request, incoming, caller } = call;
     const isLines = NDJSON_TYPES.test(request.headers.get("content-type") ?? "");
     const result = await admit(async (onBytes) =>
-      deliver({ body: await readBody(request, BODY_LIMIT, onBytes), isLines, boundCluster: caller.cluster }),
+      deliver({ body: await readBody(incoming, BODY_LIMIT, onBytes), isLines, boundCluster: caller.cluster }),
     );
     const { accepted, duplicates, rejected } = result;
     if (rejected.length === 0) return result;

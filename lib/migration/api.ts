@@ -82,8 +82,8 @@ export const migrationEndpoints: Endpoint[] = [
     scope: "respond",
     summary: "Declare plans from a body of JSON, NDJSON or CSV",
     query: clusterQuery,
-    handle: async ({ request, query }) =>
-      importPlans((await readBody(request, MAX_PLAN_FILE_BYTES)).toString(), query.cluster),
+    handle: async ({ incoming, query }) =>
+      importPlans((await readBody(incoming, MAX_PLAN_FILE_BYTES)).toString(), query.cluster),
   }),
   endpoint({
     method: "POST",

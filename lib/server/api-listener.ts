@@ -1,4 +1,4 @@
-import type { RequestListener } from "node:http";
+import type { IncomingMessage, RequestListener } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { db } from "@/lib/db/client";
 import { createApi, toProblem } from "@/lib/http/api";
@@ -14,7 +14,7 @@ const health = (): Promise<Response> =>
 export function createApiListener(): RequestListener {
   const api = createApi(endpoints);
   const listener = getRequestListener((request, { incoming }) =>
-    incoming.url?.split("?")[0] === "/api/health" ? health() : api(request),
+    incoming.url?.split("?")[0] === "/api/health" ? health() : api(request, incoming as IncomingMessage),
   );
   return (request, response) => {
     response.setHeader("cache-control", "no-store").setHeader("x-content-type-options", "nosniff");

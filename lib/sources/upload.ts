@@ -1,13 +1,13 @@
-import type { ReadableStream } from "node:stream/web";
+import type { IncomingMessage } from "node:http";
 import { z } from "zod";
 import { describeDelivery } from "@/lib/collect/common/wording";
-import { CHUNK_BYTES, logBytes } from "@/lib/collect/logs/log-bytes";
+import { logBytes } from "@/lib/collect/logs/log-bytes";
 import { Outbox } from "@/lib/collect/logs/outbox";
 import { Harvest } from "@/lib/collect/logs/parse/harvest";
 import { isTimeZone } from "@/lib/collect/logs/parse/log-clock";
 import { LogReader } from "@/lib/collect/logs/parse/log-reader";
 import { summarise } from "@/lib/collect/logs/summary";
-import { MEBIBYTE } from "@/lib/http/body";
+import { MEBIBYTE, piecesOf } from "@/lib/http/body";
 import { endpoint } from "@/lib/http/endpoint";
 import { Problem } from "@/lib/http/problem";
 import { name } from "@/lib/ingest/fields";
@@ -50,7 +50,7 @@ export const postLog = endpoint({
   scope: "ingest",
   summary: "Read a Spark, Flink or Pinot log, sent as the body, plain or gzipped",
   query: uploadQuery,
-  async handle({ query, caller, request }): Promise<UploadResult> {
+  async handle({ query, caller, request, incoming }): Promise<UploadResult> {
     const cluster = query.cluster ?? caller.cluster ?? DEFAULT_CLUSTER;
     if (cluster !== (caller.cluster ?? cluster)) {
       throw new Problem(403, `This token may report only for the cluster "${caller.cluster}".`);
@@ -62,7 +62,7 @@ export const postLog = endpoint({
     if (uploadsInProgress >= MOST_AT_ONCE) throw new Problem(503, "Other logs are being read. Send this one again.");
     uploadsInProgress++;
     try {
-      return await readUpload(request, { ...query, cluster });
+      return await readUpload(incoming, { ...query, cluster });
     } finally {
       uploadsInProgress--;
     }
@@ -70,7 +70,7 @@ export const postLog = endpoint({
 });
 
 async function readUpload(
-  request: Request,
+  incoming: IncomingMessage,
   query: z.infer<typeof uploadQuery> & { cluster: string },
 ): Promise<UploadResult> {
   const { cluster, fileName, timeZone, broker } = query;
@@ -85,7 +85,7 @@ async function readUpload(
     totals.rejected += rejected.length;
     if (rejected.length > 0) await noteRejections({ name: `Upload of ${fileName}`, cluster }, rejected);
   });
-  for await (const chunk of uploadedBytes(request)) {
+  for await (const chunk of uploadedBytes(incoming)) {
     if (harvest.counts.bytes + chunk.length > MOST_BYTES) throw tooLarge();
     reader.push(chunk);
     await outbox.sendIfFull();
@@ -102,15 +102,9 @@ async function readUpload(
 }
 
 /** Zstandard is left to the command line: its decoder runs on the main thread, for as long as the file likes. */
-async function* uploadedBytes(request: Request): AsyncGenerator<Buffer> {
-  async function* body(): AsyncGenerator<Buffer> {
-    const stream = request.body as ReadableStream<Uint8Array> | null;
-    for await (const piece of stream?.values({ preventCancel: true }) ?? []) {
-      for (let at = 0; at < piece.length; at += CHUNK_BYTES) yield Buffer.from(piece.subarray(at, at + CHUNK_BYTES));
-    }
-  }
+async function* uploadedBytes(incoming: IncomingMessage): AsyncGenerator<Buffer> {
   try {
-    yield* logBytes(body(), ["gzip"]);
+    yield* logBytes(piecesOf(incoming), ["gzip"]);
   } catch (error) {
     throw new Problem(400, `Cannot read the log: ${(error as Error).message}.`);
   }
