@@ -78,6 +78,20 @@ export function measure(bytes: Buffer, start: number, limit: number): Span {
   return { start, end: Math.min(at, limit), depth, containers, commas, keys, hasLongNumber: lengths > SAFE_DIGITS };
 }
 
+const NUMBER_BYTES = new Set(Buffer.from("0123456789.eE+-"));
+
+/** Where the numbers are that take more characters than a double is sure to hold digits. */
+export function* longNumbers(bytes: Buffer): Generator<[start: number, end: number]> {
+  for (let at = 0; at < bytes.length; at++) {
+    const start = at;
+    if (bytes[at] === QUOTE) at = endOfString(bytes, at + 1, bytes.length);
+    else if (NUMBER_BYTES.has(bytes[at])) {
+      while (NUMBER_BYTES.has(bytes[at + 1])) at++;
+      if (at - start >= SAFE_DIGITS) yield [start, at + 1];
+    }
+  }
+}
+
 export function skipWhitespace(bytes: Buffer, start: number, limit: number = bytes.length): number {
   let at = start;
   while (at < limit && bytes[at] <= 0x20 && bytes[at] !== 0) at++;

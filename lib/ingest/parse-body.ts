@@ -1,5 +1,5 @@
-import { isInteger, isSafeNumber, parse as parseLosslessly } from "lossless-json";
 import { Problem } from "@/lib/http/problem";
+import { parseExactly } from "./exact-json";
 import { elementSpans, lineSpans, skipWhitespace, wholeSpan, type Span } from "./json-spans";
 
 export const MOST_RECORDS = 500_000;
@@ -13,23 +13,15 @@ const BYTE_ORDER_MARK = Buffer.from("\uFEFF");
 /** One record of a body: its value, or why it has none. */
 export type Entry = { value: unknown; size: number } | { fault: string };
 
-/** A number that cannot be held exactly becomes NaN, which every schema rejects. */
-function exactNumber(text: string): number | bigint {
-  if (text.length > 40) return NaN;
-  if (isInteger(text)) return Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text);
-  return Number.isInteger(Number(text)) && !isSafeNumber(text) ? NaN : Number(text);
-}
-
 /** Throws a SyntaxError where the span is not JSON. */
 function parseSpan(bytes: Buffer, { start, end, depth, containers, commas, keys, hasLongNumber }: Span): Entry {
   if (depth > MOST_DEPTH) return { fault: `is nested more than ${MOST_DEPTH} levels deep` };
   if (containers > MOST_CONTAINERS) return { fault: "holds more than 1,000,000 objects and arrays" };
   if (keys > MOST_KEYS) return { fault: "holds an object of more than 1,000,000 keys, such as segments" };
   if (commas >= MOST_VALUES) return { fault: "holds more than 5,000,000 values" };
-  const text = bytes.toString("utf8", start, end);
   const value = hasLongNumber
-    ? parseLosslessly(text, null, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue })
-    : JSON.parse(text);
+    ? parseExactly(bytes.subarray(start, end))
+    : JSON.parse(bytes.toString("utf8", start, end));
   return { value, size: end - start };
 }
 

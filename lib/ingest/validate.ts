@@ -6,6 +6,11 @@ import type { Entry } from "./parse-body";
 
 export const DEFAULT_CLUSTER = "default";
 
+const UNKNOWN_TYPE: Refusal = {
+  pointer: "#/type",
+  detail: "must be a record type, such as shuffle.mapper; /reference lists them",
+};
+
 export interface ValidRecord {
   area: Area;
   record: Received<object>;
@@ -40,7 +45,6 @@ export function createValidator(areas: Area[]): Validator {
       area.records.map((schema) => [schema.shape.type.value, { area, schema: z.compile(schema) }] as const),
     ),
   );
-  const unknownType: Refusal = { pointer: "#/type", detail: `must be one of ${[...types.keys()].join(", ")}` };
 
   return (entry, { time, boundCluster }) => {
     if ("fault" in entry) return { pointer: "#", detail: entry.fault };
@@ -49,7 +53,7 @@ export function createValidator(areas: Area[]): Validator {
       return { pointer: "#", detail: "must be an object" };
     }
     const type = types.get((value as { type?: unknown }).type);
-    if (!type) return unknownType;
+    if (!type) return UNKNOWN_TYPE;
     const parsed = parseFields(type.schema, value);
     if (!parsed.success) return refusalFrom(parsed.error);
     const record = parsed.data as Partial<Received<object>>;

@@ -68,6 +68,22 @@ test("every 64-bit integer is read exactly", () => {
   );
 });
 
+test("a long number changes nothing around it", () => {
+  const near = [1e15, 1e15 + 1, 1e15 + 11, 0.1 + 0.2, -1e-7, "1000000000000001"];
+  fc.assert(
+    fc.property(json, fc.bigInt(2n ** 53n, 2n ** 63n), (other, long) => {
+      const text = `{"a":${long},"__proto__":[${JSON.stringify([other, near])},-${long},1e15]}`;
+      expect(Object.values(records(text)[0])).toEqual([long, [[other, near], -long, 1e15]]);
+    }),
+    options,
+  );
+});
+
+test.each(["01234567890123456", "1234567890123456.", "1234567890123456-1", "{1234567890123456:1}"])(
+  "%s is not JSON",
+  (text) => expect(() => records(text)).toThrow(Problem),
+);
+
 test.each(["9223372036854775808", "1e19", "9007199254740993.0", "1.00000000000000000001", '"1.5"', '""'])(
   "%s is rejected as a 64-bit integer, not rounded",
   (text) => expect(int64.safeParse(records(text)[0]).success).toBe(false),

@@ -71,5 +71,8 @@ export const OVERSIZED: Oversized[] = [
   ),
   rejected("files", /200000 paths/, () => scan(keyed(200_001, (index) => `"offsets/${index}":null`))),
   rejected("files of the wrong type", /files/, () => scan(keyed(900_000, (index) => `"offsets/${index}":1`))),
+  rejected("text beside a 64-bit number", /4 MiB/, () =>
+    scan(`{"offsets/0":"${"x".repeat(60 * MEBIBYTE)}"},"id":${2n ** 62n}`),
+  ),
   rejected("file size", /4 MiB/, () => scan(`{"offsets/0":"${"x".repeat(60 * MEBIBYTE)}"}`)),
 ];
