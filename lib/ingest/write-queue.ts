@@ -9,6 +9,7 @@ const BATCH_RECORDS = 2000;
 const BATCH_BYTES = 8 * MEBIBYTE;
 /** One works in the database while the other works here. More would only queue for the same rows. */
 const MOST_WRITERS = 2;
+const SLOW_MS = 100;
 
 interface Weighed {
   count: number;
@@ -22,7 +23,8 @@ interface Waiting extends Weighed {
 }
 
 const waiting: Waiting[] = [];
-let writers = 0;
+/** Each with the time at which its transaction began. */
+const writers = new Set<{ since: number }>();
 
 /** How many items from `start` fit one transaction, and their weight. The first always does. */
 function fitting<Item>(items: Item[], start: number, weigh: (item: Item) => Weighed): Weighed & { end: number } {
@@ -36,9 +38,17 @@ function fitting<Item>(items: Item[], start: number, weigh: (item: Item) => Weig
   return { end, count, size };
 }
 
+/** A second writer would halve small transactions, so it works only on a backlog or beside a slow one. */
+function needsWriter(): boolean {
+  if (waiting.length === 0 || writers.size >= Math.min(MOST_WRITERS, connectionLimit())) return false;
+  const allAreSlow = [...writers].every(({ since }) => performance.now() - since > SLOW_MS);
+  return allAreSlow || fitting(waiting, 0, (part) => part).end < waiting.length;
+}
+
 async function drain(): Promise<void> {
-  writers++;
-  while (waiting.length > 0) {
+  while (needsWriter()) {
+    const writer = { since: performance.now() };
+    writers.add(writer);
     const merged = waiting.splice(0, fitting(waiting, 0, (part) => part).end);
     try {
       const outcomes = await storeBatch(merged.flatMap(({ records }) => records));
@@ -46,8 +56,8 @@ async function drain(): Promise<void> {
     } catch (error) {
       for (const { reject } of merged) reject(error);
     }
+    writers.delete(writer);
   }
-  writers--;
 }
 
 /** Commits records in order. Requests that wait at the same time share a transaction, and a large one takes several. */
@@ -57,7 +67,7 @@ export async function write(all: ValidRecord[]): Promise<StoreOutcome[]> {
     const { end, count, size } = fitting(all, outcomes.length, ({ size }) => ({ count: 1, size }));
     const stored = await new Promise<StoreOutcome[]>((resolve, reject) => {
       waiting.push({ records: all.slice(outcomes.length, end), count, size, resolve, reject });
-      if (writers < Math.min(MOST_WRITERS, connectionLimit())) void drain();
+      void drain();
     });
     outcomes.push(...stored);
   }
