@@ -32,8 +32,12 @@ export const int64 = z
 const INSTANT = mustBe("RFC 3339 with an offset, or epoch milliseconds");
 const RFC_3339 = z.regexes.datetime({ offset: true });
 
-/** RFC 3339 also allows a space for the T, and lower case. */
-const normalised = (time: string): string => time.toUpperCase().replace(" ", "T");
+/** RFC 3339 also allows a space for the T, and lower case. Java and strftime write an offset without its colon. */
+const normalised = (time: string): string =>
+  time
+    .toUpperCase()
+    .replace(" ", "T")
+    .replace(/([+-]\d\d)(\d\d)$/, "$1:$2");
 
 /** Any moment, as epoch milliseconds. */
 export const anyInstant = z

@@ -49,9 +49,9 @@ export function createValidator(areas: Area[]): Validator {
   return (entry, { time, boundCluster }) => {
     if ("fault" in entry) return { pointer: "#", detail: entry.fault };
     const { value, size } = entry;
-    if (typeof value !== "object" || value === null || Array.isArray(value)) {
-      return { pointer: "#", detail: "must be an object" };
-    }
+    if (Array.isArray(value))
+      return { pointer: "#", detail: "must be an object; send an array of records as application/json" };
+    if (typeof value !== "object" || value === null) return { pointer: "#", detail: "must be an object" };
     const type = types.get((value as { type?: unknown }).type);
     if (!type) return UNKNOWN_TYPE;
     const parsed = parseFields(type.schema, value);

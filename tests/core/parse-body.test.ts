@@ -109,6 +109,7 @@ test("times are read with their offset, and never without one", () => {
   const spellings = [
     "2026-03-01T10:00:00Z",
     "2026-03-01 12:00:00+02:00",
+    "2026-03-01T04:30:00.000-0530",
     "2026-03-01t10:00:00.000123456z",
     moment,
     `${moment}`,
