@@ -69,10 +69,10 @@ export async function rotatedCopies(path: string, mark: Mark, modifiedSince: num
   return [];
 }
 
-export async function withFile<T>(path: string, use: (file: FileHandle) => Promise<T>): Promise<T> {
+export async function withFile<T>(path: string, read: (file: FileHandle) => Promise<T>): Promise<T> {
   const file = await open(path);
   try {
-    return await use(file);
+    return await read(file);
   } finally {
     await file.close();
   }
