@@ -34,37 +34,6 @@ export function cellAt({ words, stride }: Cells, index: number): Total {
   return { crc32: words[at], bytes: joinWords(words[at + 1], stride === WIDE ? words[at + 2] : 0) };
 }
 
-export function isEmptyCell({ words, stride }: Cells, index: number): boolean {
-  return (words[index * stride + 1] | words[index * stride + stride - 1]) === 0;
-}
-
-/** Adds `count` cells from `first` on to wide totals, but none of zero bytes, and their bytes to `added`. */
-export function addCells(
-  totals: Int32Array,
-  { words, stride }: Cells,
-  first: number,
-  count: number,
-  added: { low: number; high: number },
-): void {
-  const isWide = stride === WIDE;
-  let lowSum = 0;
-  let highSum = 0;
-  for (let from = first * stride, to = 0, end = count * WIDE; to < end; from += stride, to += WIDE) {
-    const low = words[from + 1];
-    const high = isWide ? words[from + 2] : 0;
-    if ((low | high) === 0) continue;
-    const before = totals[to + 1];
-    const after = (before + low) | 0;
-    totals[to] = addChecksums(totals[to], words[from]);
-    totals[to + 1] = after;
-    totals[to + 2] += high + (after >>> 0 < before >>> 0 ? 1 : 0);
-    lowSum += low >>> 0;
-    highSum += high;
-  }
-  added.low += lowSum;
-  added.high += highSum;
-}
-
 export function sliceCells({ words, stride }: Cells, first: number, count: number): Cells {
   return { words: words.subarray(first * stride, (first + count) * stride), stride };
 }

@@ -1,5 +1,5 @@
 import { Block, BLOCK_SIZE, blockOf, offsetOf } from "./block";
-import { addCells, cellAt, type Cells, isEmptyCell, WIDE } from "./cells";
+import { cellAt, type Cells, WIDE } from "./cells";
 import type { Interval } from "./intervals";
 import { Flag, isOwed } from "./partition-flags";
 import type { Total, TotalText } from "./total";
@@ -124,11 +124,9 @@ export class Life {
     for (let first = 0; first < count; first += BLOCK_SIZE) {
       const block = this.changeBlock(blockOf(first));
       const size = Math.min(BLOCK_SIZE, count - first);
-      for (let offset = 0; offset < size; offset++) {
-        if (block.flags[offset] === Flag.written || isEmptyCell(cells, first + offset)) continue;
+      for (let offset = 0; (offset = block.add(cells, first, offset, size, added)) < size;) {
         this.mark(first + offset, Flag.written, Flag.verified | Flag.reported);
       }
-      addCells(block.written.words, cells, first, size, added);
     }
     this.state.bytesWritten = plus(this.state.bytesWritten, (BigInt(added.high) << 32n) + BigInt(added.low));
   }

@@ -6,16 +6,13 @@ export type TotalText = { crc32: number; bytes: string };
 
 export const NOTHING: Total = { crc32: 0, bytes: 0n };
 
-const LOW_BITS = 0x7f7f7f7f;
-const HIGH_BITS = 0x80808080 | 0;
-
 /** Adds the four bytes of each checksum apart, modulo 256. The top bits are left out of the sum so that none carries. */
 export function addChecksums(a: number, b: number): number {
-  return ((a & LOW_BITS) + (b & LOW_BITS)) ^ ((a ^ b) & HIGH_BITS);
+  return ((a & 0x7f7f7f7f) + (b & 0x7f7f7f7f)) ^ ((a ^ b) & 0x80808080);
 }
 
 export function subtractChecksums(a: number, b: number): number {
-  return ((a | HIGH_BITS) - (b & LOW_BITS)) ^ (~(a ^ b) & HIGH_BITS);
+  return ((a | 0x80808080) - (b & 0x7f7f7f7f)) ^ (~(a ^ b) & 0x80808080);
 }
 
 export function add(a: Total, b: Total): Total {
