@@ -85,7 +85,7 @@ function Inference({ diagnosis }: { diagnosis: Diagnosis }): ReactNode {
         items={{
           "Broker started": startSource && (
             <>
-              <Time value={startedAt} />
+              <Ago value={startedAt} />
               <CellNote>{START_SOURCES[startSource]}</CellNote>
             </>
           ),

@@ -119,7 +119,7 @@ function Summary({ path, detail }: { path: string; detail: TableDetail }): React
             {unpruned.length > 0 && (
               <FindingCard
                 tone={FINDINGS.TIME_PRUNER_OFF.tone}
-                title={`Every query goes to every segment of ${unpruned.map((each) => `${each.table} in ${each.cluster}`).join(", ")}, since time pruning is off.`}
+                title={`No query on ${unpruned.map((each) => `${each.table} in ${each.cluster}`).join(", ")} skips a segment by its time, since time pruning is off.`}
                 where={FAULTS.table}
                 advice={`Add "time" to routing.segmentPrunerTypes in the table config. The Shapes tab shows what that would save.`}
                 runbook={{ area: "routing", code: "TIME_PRUNER_OFF" }}
