@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   readers: () => import("./readers"),
   "shuffle-growth": () => import("./shuffle-growth"),
   "large-shuffle": () => import("./large-shuffle"),
+  sizing: () => import("./sizing"),
   "collect-logs": () => import("./collect-logs"),
   "segment-index": () => import("./segment-index"),
   "pinot-queries": () => import("./pinot-queries"),

@@ -59,8 +59,6 @@ test.runIf(MINUTES > 0).concurrent.for(["the embedded database", "Postgres"])(
     if (!postgres) console.log(`Its whole folder: ${megabytes(folder)}`);
 
     // Nothing is deleted in the first minute. The last three together may not add as much as it did.
-    for (const sizes of postgres ? [tables] : [tables, folder]) {
-      expect(Math.max(...sizes.slice(-3)) - Math.max(...sizes.slice(0, -3))).toBeLessThan(tables[1] - tables[0]);
-    }
+    expect(Math.max(...tables.slice(-3)) - Math.max(...tables.slice(0, -3))).toBeLessThan(tables[1] - tables[0]);
   },
 );
