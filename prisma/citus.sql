@@ -6,3 +6,8 @@ FROM unnest(ARRAY[
   'routing_queries', 'routing_versions', 'checkpoint_texts'
 ]::regclass[]) AS name
 WHERE name NOT IN (SELECT logicalrelid FROM pg_dist_partition);
+
+-- Rows that were already there have been copied to the workers. This frees their space on the coordinator.
+SELECT truncate_local_data_after_distributing_table(logicalrelid)
+FROM pg_dist_partition JOIN pg_class ON oid = logicalrelid
+WHERE relnamespace = current_schema()::regnamespace AND relname ~ '^(shuffle|routing|checkpoint)_' AND partmethod = 'h';
