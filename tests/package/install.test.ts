@@ -42,12 +42,12 @@ async function expectWorkingInstall(name, ...source) {
   const receiver = await startReceiver(({ path }) => [500, path]);
   const { secret } = await api.post("/channels", { kind: "webhook", name: "Down", url: receiver.url + SLACK_PATH });
   const { token } = await api.post("/tokens", { name: "Collectors", scope: "ingest" });
-  const controller = await mockPinot("east", "controller");
-  onTestFinished(() => void controller.close());
+  const [controller, broker] = [await mockPinot("east", "controller"), await mockPinot("east", "broker")];
+  onTestFinished(() => [controller, broker].forEach((mock) => mock.close()));
   const collectors = [
     ["logs", join(packageRoot, "tests/vectors/celeborn/logs/spark-driver-rerun.log")],
     ["checkpoints", join(packageRoot, "tests/vectors/spark/real/v1-stateful")],
-    ["pinot", controller.url, "--no-probes"],
+    ["pinot", controller.url, "--broker", broker.url, "--remote-cluster", "west"],
   ];
   let printed = "";
   for (const collector of collectors) {
