@@ -34,9 +34,10 @@ async function pageOf<R extends Report>(
   order: Onwards,
 ): Promise<Page<Entry<R>>> {
   const onwards = order(readCursor(cursor, z.int32()));
+  // A limit that Postgres cannot see makes it choose the plan that starts soonest, however few rows it expects.
   const rows = await db().$queryRaw<RecordRow[]>`
     SELECT ${RECORD_COLUMNS} FROM shuffle_records r
-    WHERE subject_id = ${subjectId}::uuid AND ${condition} AND ${onwards} LIMIT ${limit + 1}`;
+    WHERE subject_id = ${subjectId}::uuid AND ${condition} AND ${onwards} LIMIT (SELECT ${limit + 1}::int)`;
   return toPage(
     rows.map((row) => entryOfRow<R>(row)),
     limit,
