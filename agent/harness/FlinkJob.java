@@ -42,10 +42,12 @@ public final class FlinkJob {
   }
 
   /**
-   * Pauses at its first row. Celeborn checks a stream when the worker announces its end, just after the last buffer,
-   * and a reader that has closed the stream by then is never checked.
+   * Celeborn checks a stream when the worker announces its end, just after the last buffer, and never if the reader has
+   * closed it by then. So this pauses at its first row, for a regular shuffle, and at its end, for a hybrid one.
    */
   static final class Read extends RichMapFunction<String, String> {
+    private static final long PAUSE_MILLIS = 3000;
+
     private final String marker;
     private final LongCounter rows = new LongCounter();
     private final LongCounter total = new LongCounter();
@@ -64,11 +66,16 @@ public final class FlinkJob {
 
     @Override
     public String map(String row) throws InterruptedException {
-      if (rows.getLocalValue() == 0) Thread.sleep(3000);
+      if (rows.getLocalValue() == 0) Thread.sleep(PAUSE_MILLIS);
       rows.add(1);
       total.add(Long.parseLong(row.substring(marker.length())));
       if (row.startsWith(marker)) intact.add(1);
       return row;
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+      Thread.sleep(PAUSE_MILLIS);
     }
   }
 }

@@ -156,10 +156,8 @@ const skipsRegularReads = async () => (await clientJar("flink", "2.3")).endsWith
 describe("Flink, regular shuffle, where Celeborn checks no read", () => {
   beforeEach(async ({ skip }) => skip(!(await skipsRegularReads()), "Only Celeborn 0.7.0 is known for this."));
 
-  test.each([
-    { job: "healthy", damaged: false },
-    { job: "damaged", damaged: true },
-  ])("a $job job succeeds, and is not called verified", async ({ damaged }) => {
+  test.each(["healthy", "damaged"])("a %s job succeeds, and is not called verified", async (state) => {
+    const damaged = state === "damaged";
     const seen = await watch(runFlink, { shuffle: "regular", damaged });
     expect(seen.result === RIGHT_RESULT).toBe(!damaged);
     expect(seen.shuffles).toMatchObject([{ status: "unverified", mappersReported: 3, reads: 0, bytesVerified: "0" }]);
@@ -178,7 +176,7 @@ describe.each(["regular", "hybrid"])("Flink, %s shuffle", (shuffle) => {
     expectHealthy(seen);
     expect(seen.application).toMatchObject({ engine: "flink", appName: `live ${shuffle}` });
     expect(seen.log).toContain(`live ${shuffle} (${seen.application.jobId})`);
-    expect(seen.shuffles).toMatchObject([{ partitionType: "MAP", numMappers: 3, mappersReported: 3 }]);
+    expect(seen.shuffles).toMatchObject([{ partitionType: "MAP", numMappers: 3, mappersReported: 3, expired: true }]);
   });
 
   test("a changed byte is caught", async (context) => {

@@ -81,6 +81,7 @@ export async function runFlink(celeborn: Celeborn, job: FlinkJob): Promise<JobRu
     "execution.batch.adaptive.auto-parallelism.enabled": false,
     "celeborn.master.endpoints": celeborn.endpoint,
     "celeborn.client.shuffle.integrityCheck.enabled": true,
+    "celeborn.client.shuffle.expired.checkInterval": "1s",
     "celeborn.client.flink.resultPartition.memory": "8m",
     "celeborn.client.flink.inputGate.memory": "8m",
   };
@@ -103,7 +104,7 @@ export async function runFlink(celeborn: Celeborn, job: FlinkJob): Promise<JobRu
     await writeFile(join(folder, "go"), "");
     // After a failed check, a hybrid job hangs instead of failing.
     if (job.damaged && job.shuffle === "hybrid") await taskManager.waitForOutput(/Integrity check report failed/);
-    else await client.exited;
+    else await Promise.all([client.exited, jobManager.waitForOutput(/Clear shuffleIds/)]);
   } finally {
     for (const running of [client, taskManager, jobManager]) await running?.stop();
   }
