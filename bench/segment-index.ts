@@ -111,10 +111,11 @@ export async function compareWithPinot(size: number, shape: Shape): Promise<Row[
     return { work, input, unit: "µs", ours: ms * 1000, beside: pinot.ms * 1000, target, lowerIsBetter: true };
   };
   return [
-    compare("Building the segment index", build, 2, () => buildIndex().size),
     compare("Listing a narrow window", narrow, 2, () => index.list(narrowWindows()).length),
     compare("Listing a wide window", wide, 2, () => index.list(wideWindows()).length),
     compare("Counting a wide window", wide, 100, () => index.count(wideWindows())),
+    // Last, or collecting its garbage would be charged to the queries.
+    compare("Building the segment index", build, 2, () => buildIndex().size),
   ];
 }
 
