@@ -122,6 +122,8 @@ it("reports a broken channel through the others, without its secret, until a tes
   expect(other.requests[0].json.data.title).toBe(
     "The channel Chat is not delivering (HTTP 404: no_service at [hidden]).",
   );
+  const incident = await api.get(`/incidents/${other.requests[0].json.data.id}`);
+  expect(incident.href).toBe("/settings?tab=channels");
   expect(await view(broken)).toMatchObject({ failingSince: expect.any(String), pending: 0, destination: slack.url });
   expect(await api.post(`/channels/${broken.id}/test`)).toEqual({
     ok: false,

@@ -19,7 +19,7 @@ function healthSignal(channel: Channel, state: Signal["state"], title: string, n
     severity: "warning",
     title,
     advice: "Check its receiver and its address, then press Test. Until then, nobody may be hearing of its incidents.",
-    href: "/settings/channels",
+    href: "/settings?tab=channels",
     time: now.getTime(),
   };
 }
