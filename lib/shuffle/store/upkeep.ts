@@ -1,5 +1,6 @@
 import type { Gauge } from "@/lib/area";
 import { db } from "@/lib/db/client";
+import { clusterWhere } from "@/lib/db/cluster-filter";
 import { runWork } from "@/lib/work";
 import { judge } from "../rules/judge";
 import type { ShuffleKey } from "../rules/shuffle";
@@ -99,7 +100,7 @@ function rejudgeShuffle(key: ShuffleKey): Promise<void> {
 export async function gauges(): Promise<Gauge[]> {
   const groups = await db().shuffle.groupBy({
     by: ["cluster", "status"],
-    where: { activeAt: { gte: new Date(Date.now() - 60 * 60_000) } },
+    where: { cluster: clusterWhere(undefined), activeAt: { gte: new Date(Date.now() - 60 * 60_000) } },
     _count: true,
   });
   const samples = groups.map(({ cluster, status, _count }) => ({ labels: { cluster, status }, value: _count }));
