@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Card, CodeBlock, Notice, StatusBadge, type Tone } from "@/components/ui";
 import type { Blocker, OnRestart } from "@/lib/migration/rules/readiness";
-import type { MigrationDetail } from "@/lib/migration/store/detail";
+import type { MigrationDetail } from "@/lib/migration/store/read/detail";
 import { CHECKS, ON_RESTART } from "@/lib/shared/migration-wording";
 import { sourceLabel } from "./looks";
 

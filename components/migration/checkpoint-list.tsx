@@ -21,7 +21,7 @@ import {
   useScope,
   withParams,
 } from "@/components/ui";
-import type { MigrationItem, MigrationList } from "@/lib/migration/store/list";
+import type { MigrationItem, MigrationList } from "@/lib/migration/store/read/list";
 import { BLOCKER_LABELS, STATUS_LABELS } from "@/lib/shared/migration-wording";
 import { checkpointName, LastScan, MigrationStatus, STATUSES } from "./looks";
 

@@ -20,7 +20,7 @@ import {
   useMe,
   useScopedHref,
 } from "@/components/ui";
-import type { MigrationDetail } from "@/lib/migration/store/detail";
+import type { MigrationDetail } from "@/lib/migration/store/read/detail";
 import { Checklist, FreshStart } from "./checklist";
 import { describeEngine } from "./engine-fields";
 import { HistoryCard } from "./history-card";

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { CategoryBars, type TimeSeries, TimeSeriesChart } from "@/components/charts";
 import { Card, EmptyState, Loaded, type Tone, useApi, useScope } from "@/components/ui";
-import type { FleetSummary } from "@/lib/migration/store/fleet";
+import type { FleetSummary } from "@/lib/migration/store/read/fleet";
 import { BLOCKER_LABELS, STAGES } from "@/lib/shared/migration-wording";
 import { listHref } from "./looks";
 

@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { FormDialog, Notice, plural, SelectField, TextField, useApiMutation } from "@/components/ui";
 import type { ImportResult } from "@/lib/migration/store/declare";
-import type { FleetSummary } from "@/lib/migration/store/fleet";
+import type { FleetSummary } from "@/lib/migration/store/read/fleet";
 import { describeEngine, EngineFields, readEngine } from "./engine-fields";
 
 const REJECTIONS_SHOWN = 10;

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Card, CellNote, type Column, DataTable, StatusBadge, Time } from "@/components/ui";
-import type { HistoryEntry } from "@/lib/migration/store/detail";
+import type { HistoryEntry } from "@/lib/migration/store/read/detail";
 import { LEVEL_TONES, MigrationStatus } from "./looks";
 
 const COLUMNS: Column<HistoryEntry>[] = [

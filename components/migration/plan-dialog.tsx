@@ -3,7 +3,7 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, Checkbox, FormDialog, TextField, useApiMutation } from "@/components/ui";
-import type { MigrationDetail } from "@/lib/migration/store/detail";
+import type { MigrationDetail } from "@/lib/migration/store/read/detail";
 import { FORMAT_VERSION, isOn, NAMING_FLAG, requestsV2, UPGRADE_FLAG } from "@/lib/shared/spark-settings";
 import { describeEngine, EngineFields, readEngine } from "./engine-fields";
 

@@ -3,7 +3,7 @@ import { Card, CellNote, type Column, DataTable, formatCount, Notice, StatusBadg
 import type { Verification } from "@/lib/migration/rules/judge";
 import type { Source } from "@/lib/migration/rules/sources";
 import type { Carried, FindingCode } from "@/lib/migration/rules/verification";
-import type { MigrationDetail } from "@/lib/migration/store/detail";
+import type { MigrationDetail } from "@/lib/migration/store/read/detail";
 import { VERIFICATION } from "@/lib/shared/migration-wording";
 import { Offset } from "./looks";
 

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { CategoryBars } from "@/components/charts";
 import { AppLink, Card, EmptyState, Loaded, plural, useApi, useScope } from "@/components/ui";
-import type { FleetSummary } from "@/lib/migration/store/fleet";
+import type { FleetSummary } from "@/lib/migration/store/read/fleet";
 import { STATUS_LABELS } from "@/lib/shared/migration-wording";
 import { listHref, STATUS_TONES } from "./looks";
 

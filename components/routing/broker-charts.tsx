@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { TimeSeriesChart } from "@/components/charts";
 import { Card, EmptyState, Loaded, useApi, useScope, withParams } from "@/components/ui";
-import type { BrokerSeries } from "@/lib/routing/store/charts";
+import type { BrokerSeries } from "@/lib/routing/store/read/charts";
 
 const LOOKS = {
   observed: { label: "Queried" },

@@ -12,18 +12,18 @@ import {
   Disclosure,
   Facts,
   FindingCard,
+  formatCount,
   Notice,
+  plural,
   Tag,
   Time,
-  formatCount,
-  plural,
 } from "@/components/ui";
-import type { RouteState } from "@/lib/routing/rules/remedy";
 import type { Diagnosis } from "@/lib/routing/rules/diagnosis";
-import type { RouteReport } from "@/lib/routing/store/diagnosis";
+import type { RouteState } from "@/lib/routing/rules/remedy";
+import type { RouteReport } from "@/lib/routing/store/read/diagnosis";
 import { SegmentNames } from "./findings";
-import { Badge, type Look, ROUTES } from "./labels";
 import { queryPath } from "./links";
+import { Badge, type Look, ROUTES } from "./looks";
 
 const STATES: Record<RouteState, Look> = {
   short: { label: "Skips segments", tone: "broken" },

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { CodeBlock, FindingCard, formatCount, plural } from "@/components/ui";
 import type { Finding } from "@/lib/routing/rules/findings";
-import { FAULTS, FINDINGS } from "./labels";
+import { FAULTS, FINDINGS } from "./looks";
 
 interface SegmentNamesProps {
   names: string[];

@@ -2,8 +2,8 @@
 
 import type { ReactNode } from "react";
 import { type ChartTarget, TimeSeriesChart } from "@/components/charts";
-import { Card, EmptyState, Loaded, formatRatio, useApi, useScope, withParams } from "@/components/ui";
-import type { InflationSeries } from "@/lib/routing/store/charts";
+import { Card, EmptyState, formatRatio, Loaded, useApi, useScope, withParams } from "@/components/ui";
+import type { InflationSeries } from "@/lib/routing/store/read/charts";
 import { tablePath } from "./links";
 
 /** A table in the legend leads to its page, and a point in time to the queries behind it. */

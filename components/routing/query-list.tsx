@@ -10,19 +10,19 @@ import {
   EmptyState,
   FilterBar,
   FilterSelect,
+  formatCount,
+  formatRatio,
   ListTable,
   SearchBox,
   Time,
-  formatCount,
-  formatRatio,
   useApiList,
   useFilters,
   useScope,
 } from "@/components/ui";
-import type { QuerySummary } from "@/lib/routing/store/query-list";
+import type { QuerySummary } from "@/lib/routing/store/read/query-list";
 import { EXAMPLE_RECORDS } from "./examples";
-import { Badge, FINDINGS, REASONS, VERDICTS } from "./labels";
 import { queryPath } from "./links";
+import { Badge, FINDINGS, REASONS, VERDICTS } from "./looks";
 
 const VERDICT_OPTIONS = [
   { value: "", label: "Any verdict" },

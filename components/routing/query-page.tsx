@@ -9,21 +9,21 @@ import {
   Comparison,
   Facts,
   FindingCard,
-  Identifier,
-  Loaded,
-  PageHeader,
-  Time,
   formatCount,
   formatDifference,
   formatRatio,
+  Identifier,
+  Loaded,
+  PageHeader,
   plural,
+  Time,
   useApi,
   withParams,
 } from "@/components/ui";
-import type { QueryDetail } from "@/lib/routing/store/query-detail";
+import type { QueryDetail } from "@/lib/routing/store/read/query-detail";
 import { Findings } from "./findings";
-import { Badge, FINDINGS, type Look, VERDICTS } from "./labels";
 import { queryPath, tablePath } from "./links";
+import { Badge, FINDINGS, type Look, VERDICTS } from "./looks";
 import { SegmentTimeline, useZoom } from "./segment-timeline";
 
 /** Longer SQL would not survive as a link. */

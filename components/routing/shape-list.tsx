@@ -6,15 +6,15 @@ import {
   CellNote,
   type Column,
   EmptyState,
-  ListTable,
   formatCount,
   formatRatio,
+  ListTable,
   useApiList,
   useScope,
   withParams,
 } from "@/components/ui";
-import type { ShapeSummary } from "@/lib/routing/store/shapes";
-import { FINDINGS } from "./labels";
+import type { ShapeSummary } from "@/lib/routing/store/read/shapes";
+import { FINDINGS } from "./looks";
 import { SqlExcerpt } from "./query-list";
 
 const COLUMNS: Column<ShapeSummary>[] = [

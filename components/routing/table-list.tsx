@@ -8,19 +8,19 @@ import {
   type Column,
   EmptyState,
   FilterBar,
-  ListTable,
-  SearchBox,
   formatCount,
   formatRatio,
+  ListTable,
+  SearchBox,
   useApiList,
   useFilters,
   useScope,
 } from "@/components/ui";
 import type { Status } from "@/lib/routing/rules/status";
-import type { TableSummary } from "@/lib/routing/store/table-list";
+import type { TableSummary } from "@/lib/routing/store/read/table-list";
 import { EXAMPLE_RECORDS } from "./examples";
-import { Badge, type Look } from "./labels";
 import { tablePath } from "./links";
+import { Badge, type Look } from "./looks";
 
 export const TABLE_STATUSES: Record<Status, Look> = {
   rows_at_risk: { label: "Rows may be missing", tone: "broken" },

@@ -9,24 +9,24 @@ import {
   type Column,
   DataTable,
   FindingCard,
+  formatCount,
   Loaded,
   Notice,
   PageHeader,
   StatusBadge,
   Tabs,
   Time,
-  formatCount,
   useApi,
   withParams,
 } from "@/components/ui";
-import type { RouteReport } from "@/lib/routing/store/diagnosis";
-import type { QueryDetail } from "@/lib/routing/store/query-detail";
-import type { PhysicalTable, TableDetail } from "@/lib/routing/store/table-detail";
+import type { RouteReport } from "@/lib/routing/store/read/diagnosis";
+import type { QueryDetail } from "@/lib/routing/store/read/query-detail";
+import type { PhysicalTable, TableDetail } from "@/lib/routing/store/read/table-detail";
 import { BrokerCharts } from "./broker-charts";
 import { BrokerStates, Diagnoses } from "./broker-diagnosis";
 import { Findings } from "./findings";
-import { Badge, FAULTS, FINDINGS } from "./labels";
 import { queryPath, tablePath } from "./links";
+import { Badge, FAULTS, FINDINGS } from "./looks";
 import { QueryList } from "./query-list";
 import { SegmentTimeline, useZoom } from "./segment-timeline";
 import { ShapeList } from "./shape-list";

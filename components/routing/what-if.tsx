@@ -2,8 +2,8 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { FormEvent, ReactNode } from "react";
-import { Button, Card, ErrorNotice, Notice, TextArea, formatCount, plural, request, useFilters } from "@/components/ui";
-import type { Explanation } from "@/lib/routing/store/explain";
+import { Button, Card, ErrorNotice, formatCount, Notice, plural, request, TextArea, useFilters } from "@/components/ui";
+import type { Explanation } from "@/lib/routing/store/read/explain";
 import { Findings, SegmentNames } from "./findings";
 import { SegmentTimeline, useZoom } from "./segment-timeline";
 

@@ -15,7 +15,7 @@ import {
   withParams,
 } from "@/components/ui";
 import type { Status } from "@/lib/shuffle/rules/verdicts";
-import type { CoverageView } from "@/lib/shuffle/store/charts";
+import type { CoverageView } from "@/lib/shuffle/store/read/charts";
 import { formatCoverage, STATUS_LOOKS } from "./looks";
 
 const COUNTED: Status[] = ["mismatch", "failed", "incomplete", "unchecked"];

@@ -7,6 +7,7 @@ import {
   Button,
   Card,
   CellNote,
+  type Column,
   EmptyState,
   encodePath,
   ErrorNotice,
@@ -24,11 +25,10 @@ import {
   useFilters,
   useMe,
   useScope,
-  type Column,
 } from "@/components/ui";
 import type { ReplyOf } from "@/lib/http/endpoint";
 import type { getSources } from "@/lib/sources/api";
-import { KINDS, STATES } from "./wording";
+import { KINDS, STATES } from "./looks";
 
 type Sources = ReplyOf<typeof getSources>;
 type Source = Sources["items"][number];

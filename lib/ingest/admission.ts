@@ -1,8 +1,8 @@
 import { MEBIBYTE } from "@/lib/http/body";
 import { Problem } from "@/lib/http/problem";
 
-const MOST_BYTES = 32 * MEBIBYTE;
-const MOST_REQUESTS = 1000;
+const MAX_BYTES = 32 * MEBIBYTE;
+const MAX_REQUESTS = 1000;
 
 const inProgress = new Set<{ bytes: number }>();
 let totalBytes = 0;
@@ -12,7 +12,7 @@ const overloaded = (): Problem =>
 
 /** Bounds the bodies held in memory. `task` reports its bytes as they come, and is stopped if there is no room. */
 export async function admit<Result>(task: (onBytes: (count: number) => void) => Promise<Result>): Promise<Result> {
-  if (inProgress.size >= MOST_REQUESTS || totalBytes > MOST_BYTES) throw overloaded();
+  if (inProgress.size >= MAX_REQUESTS || totalBytes > MAX_BYTES) throw overloaded();
   const request = { bytes: 0 };
   inProgress.add(request);
   try {
@@ -20,7 +20,7 @@ export async function admit<Result>(task: (onBytes: (count: number) => void) => 
       request.bytes += count;
       totalBytes += count;
       // The largest goes on, or a body above the budget could never get in.
-      if (totalBytes > MOST_BYTES && [...inProgress].some(({ bytes }) => bytes > request.bytes)) throw overloaded();
+      if (totalBytes > MAX_BYTES && [...inProgress].some(({ bytes }) => bytes > request.bytes)) throw overloaded();
     });
   } finally {
     inProgress.delete(request);

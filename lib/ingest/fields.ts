@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 const EARLIEST_TIME = Date.UTC(2000, 0, 1);
-const MOST_AHEAD_MS = 10 * 60_000;
+const MAX_AHEAD_MS = 10 * 60_000;
 
 /** Words a wrong type as `message`, and a missing field as such. */
 export const mustBe = (message: string): { error(issue: { input?: unknown }): string } => ({
@@ -51,7 +51,7 @@ export const anyInstant = z
 /** A moment at which something can have happened, as epoch milliseconds. */
 export const instant = anyInstant
   .refine((time) => time >= EARLIEST_TIME, "is before the year 2000: send milliseconds, not seconds")
-  .refine((time) => time <= Date.now() + MOST_AHEAD_MS, "is over ten minutes ahead: check the sender's clock");
+  .refine((time) => time <= Date.now() + MAX_AHEAD_MS, "is over ten minutes ahead: check the sender's clock");
 
 const common = { cluster: name.optional(), time: instant.optional() };
 

@@ -1,13 +1,13 @@
 import { Problem } from "@/lib/http/problem";
 import { parseExactly } from "./exact-json";
-import { elementSpans, lineSpans, skipWhitespace, wholeSpan, type Span } from "./json-spans";
+import { elementSpans, lineSpans, skipWhitespace, type Span, wholeSpan } from "./json-spans";
 
-export const MOST_RECORDS = 500_000;
-const MOST_DEPTH = 64;
-const MOST_CONTAINERS = 1_000_000;
-const MOST_KEYS = 1_000_000;
-const MOST_VALUES = 5_000_000;
-const MOST_VALUES_IN_OTHER_BODIES = 100_000;
+export const MAX_RECORDS = 500_000;
+const MAX_DEPTH = 64;
+const MAX_CONTAINERS = 1_000_000;
+const MAX_KEYS = 1_000_000;
+const MAX_VALUES = 5_000_000;
+const MAX_VALUES_IN_OTHER_BODIES = 100_000;
 const BYTE_ORDER_MARK = Buffer.from("\uFEFF");
 
 /** One record of a body: its value, or why it has none. */
@@ -15,10 +15,10 @@ export type Entry = { value: unknown; size: number } | { fault: string };
 
 /** Throws a SyntaxError where the span is not JSON. */
 function parseSpan(bytes: Buffer, { start, end, depth, containers, commas, keys, hasLongNumber }: Span): Entry {
-  if (depth > MOST_DEPTH) return { fault: `is nested more than ${MOST_DEPTH} levels deep` };
-  if (containers > MOST_CONTAINERS) return { fault: "holds more than 1,000,000 objects and arrays" };
-  if (keys > MOST_KEYS) return { fault: "holds an object of more than 1,000,000 keys, such as segments" };
-  if (commas >= MOST_VALUES) return { fault: "holds more than 5,000,000 values" };
+  if (depth > MAX_DEPTH) return { fault: `is nested more than ${MAX_DEPTH} levels deep` };
+  if (containers > MAX_CONTAINERS) return { fault: "holds more than 1,000,000 objects and arrays" };
+  if (keys > MAX_KEYS) return { fault: "holds an object of more than 1,000,000 keys, such as segments" };
+  if (commas >= MAX_VALUES) return { fault: "holds more than 5,000,000 values" };
   const value = hasLongNumber
     ? parseExactly(bytes.subarray(start, end))
     : JSON.parse(bytes.toString("utf8", start, end));
@@ -33,7 +33,7 @@ const notJson = (error: unknown, advice = ""): Problem =>
 function listSpans(spans: Iterable<Span>): Span[] {
   const listed: Span[] = [];
   for (const span of spans) {
-    if (listed.push(span) > MOST_RECORDS)
+    if (listed.push(span) > MAX_RECORDS)
       throw new Problem(413, "The body holds more than 500,000 records. Send it in smaller parts.");
   }
   return listed;
@@ -67,7 +67,7 @@ export function parseJsonBody(body: Buffer): unknown {
   const bytes = withoutMark(body);
   if (skipWhitespace(bytes, 0) === bytes.length) return {};
   const span = wholeSpan(bytes, 0, bytes.length);
-  if (span.commas >= MOST_VALUES_IN_OTHER_BODIES) throw new Problem(413, "The body holds more than 100,000 values.");
+  if (span.commas >= MAX_VALUES_IN_OTHER_BODIES) throw new Problem(413, "The body holds more than 100,000 values.");
   let entry: Entry;
   try {
     entry = parseSpan(bytes, span);

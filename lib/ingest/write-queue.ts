@@ -8,7 +8,7 @@ import type { ValidRecord } from "./validate";
 const BATCH_RECORDS = 2000;
 const BATCH_BYTES = 8 * MEBIBYTE;
 /** One works in the database while the other works here. More would only queue for the same rows. */
-const MOST_WRITERS = 2;
+const MAX_WRITERS = 2;
 const SLOW_MS = 100;
 
 interface Weighed {
@@ -40,7 +40,7 @@ function fitting<Item>(items: Item[], start: number, weigh: (item: Item) => Weig
 
 /** A second writer would halve small transactions, so it works only on a backlog or beside a slow one. */
 function needsWriter(): boolean {
-  if (waiting.length === 0 || writers.size >= Math.min(MOST_WRITERS, connectionLimit())) return false;
+  if (waiting.length === 0 || writers.size >= Math.min(MAX_WRITERS, connectionLimit())) return false;
   const allAreSlow = [...writers].every(({ since }) => performance.now() - since > SLOW_MS);
   return allAreSlow || fitting(waiting, 0, (part) => part).end < waiting.length;
 }

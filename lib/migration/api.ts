@@ -5,15 +5,15 @@ import { clusterQuery, pageQuery } from "@/lib/http/list-query";
 import { orNotFound, Problem } from "@/lib/http/problem";
 import { rangeQuery } from "@/lib/http/range-query";
 import { name, text } from "@/lib/ingest/fields";
-import { MAX_PLAN_FILE_BYTES } from "./plan-files/read-plans";
+import { MAX_PLAN_FILE_BYTES } from "./limits";
 import { engine, location } from "./plan-schema";
 import { STATUSES } from "./rules/judge";
 import { declareEngine, importPlans } from "./store/declare";
-import { migrationDetail } from "./store/detail";
-import { exportCsv } from "./store/export";
-import { progressOverTime, summarise } from "./store/fleet";
-import { listMigrations } from "./store/list";
-import { removeCheckpoint } from "./store/upkeep";
+import { readMigration } from "./store/read/detail";
+import { exportCsv } from "./store/read/export";
+import { readProgress, readSummary } from "./store/read/fleet";
+import { listMigrations } from "./store/read/list";
+import { removeCheckpoint } from "./store/retention";
 
 const NO_SUCH_CHECKPOINT = "There is no such checkpoint. It may have been removed.";
 
@@ -66,7 +66,7 @@ export const migrationEndpoints: Endpoint[] = [
     scope: "read",
     summary: "Count checkpoints by status and by blocker, and give each cluster's engine",
     query: clusterQuery,
-    handle: ({ query }) => summarise(query.cluster),
+    handle: ({ query }) => readSummary(query.cluster),
   }),
   endpoint({
     method: "GET",
@@ -74,7 +74,7 @@ export const migrationEndpoints: Endpoint[] = [
     scope: "read",
     summary: "Chart checkpoints by stage over time",
     query: rangeQuery.extend(clusterQuery.shape),
-    handle: ({ query }) => progressOverTime(query.cluster, query),
+    handle: ({ query }) => readProgress(query.cluster, query),
   }),
   endpoint({
     method: "POST",
@@ -100,7 +100,7 @@ export const migrationEndpoints: Endpoint[] = [
     summary: "Explain one checkpoint, with its sources, plan and history",
     params: checkpointParams,
     handle: async ({ params }) =>
-      orNotFound(await migrationDetail(params.cluster, checkpointId(params.id)), NO_SUCH_CHECKPOINT),
+      orNotFound(await readMigration(params.cluster, checkpointId(params.id)), NO_SUCH_CHECKPOINT),
   }),
   endpoint({
     method: "DELETE",

@@ -1,14 +1,15 @@
 import type { Area } from "@/lib/area";
 import { migrationEndpoints } from "./api";
 import { type MigrationRecord, migrationRecords } from "./records";
-import { gauges } from "./store/fleet";
-import { prune, rejudge, removeCluster } from "./store/upkeep";
-import { storeRecords } from "./store/write";
+import { gauges } from "./store/gauges";
+import { rejudge } from "./store/rejudge";
+import { prune, removeCluster } from "./store/retention";
+import { store } from "./store/store";
 
 export const migrationArea: Area<MigrationRecord> = {
   name: "migration",
   records: migrationRecords,
-  store: storeRecords,
+  store,
   endpoints: migrationEndpoints,
   gauges,
   prune,

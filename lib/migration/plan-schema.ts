@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { text } from "@/lib/ingest/fields";
+import { MAX_SOURCES } from "./limits";
 
-export const MAX_SOURCES = 1000;
 const MAX_LOCATION_LENGTH = 2048;
 
 /** One spelling for each place: Spark writes `file:/a`, and people end a directory with a slash. */

@@ -1,13 +1,9 @@
 import { z } from "zod";
 import type { Received } from "@/lib/area";
 import { mustBe, recordOf, text } from "@/lib/ingest/fields";
-import { engine, location, MAX_SOURCES, planFields } from "./plan-schema";
-import { type Files, MAX_FILE_BYTES, MODES, relevantPath } from "./rules/scan";
-
-const MAX_PATHS = 200_000;
-const MAX_PATH_LENGTH = 1024;
-// An upgraded source has two directories.
-const MAX_SOURCE_DIRS = 2 * MAX_SOURCES;
+import { MAX_FILE_BYTES, MAX_PATH_LENGTH, MAX_PATHS, MAX_SOURCE_DIRS, MAX_SOURCES } from "./limits";
+import { engine, location, planFields } from "./plan-schema";
+import { type Files, MODES, relevantPath } from "./rules/scan";
 
 function excess(path: string, content: string | null): string | null {
   if (path.length > MAX_PATH_LENGTH) return `must be a path of at most ${MAX_PATH_LENGTH} characters`;

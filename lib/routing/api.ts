@@ -8,14 +8,14 @@ import { DEFAULT_CLUSTER } from "@/lib/ingest/validate";
 import { sql } from "./records";
 import { DEFAULT_THRESHOLDS } from "./rules/readings";
 import { VERDICTS } from "./rules/verdict";
-import { readBrokerSeries, readInflation } from "./store/charts";
-import { reportRoutes } from "./store/diagnosis";
-import { explain } from "./store/explain";
-import { getQuery } from "./store/query-detail";
-import { listQueries } from "./store/query-list";
-import { listShapes } from "./store/shapes";
-import { getTableDetail } from "./store/table-detail";
-import { listTables } from "./store/table-list";
+import { readBrokerSeries, readInflation } from "./store/read/charts";
+import { listRoutes } from "./store/read/diagnosis";
+import { explain } from "./store/read/explain";
+import { readQuery } from "./store/read/query-detail";
+import { listQueries } from "./store/read/query-list";
+import { listShapes } from "./store/read/shapes";
+import { readTable } from "./store/read/table-detail";
+import { listTables } from "./store/read/table-list";
 import { setThresholds } from "./store/tables";
 
 const tableParams = z.object({ cluster: name, table: name });
@@ -58,7 +58,7 @@ export const routingEndpoints = [
     summary: "One query, replayed against its table as it then was",
     params: z.object({ cluster: name, broker: name, requestId: name }),
     query: z.object(span),
-    handle: ({ params, query }) => getQuery(params, query),
+    handle: ({ params, query }) => readQuery(params, query),
   }),
   endpoint({
     method: "POST",
@@ -96,7 +96,7 @@ export const routingEndpoints = [
         .optional()
         .describe("How many stuck segments to name for each broker; all by default"),
     }),
-    handle: ({ params, query }) => getTableDetail(params.cluster, params.table, query.maxNames),
+    handle: ({ params, query }) => readTable(params.cluster, params.table, query.maxNames),
   }),
   endpoint({
     method: "GET",
@@ -104,7 +104,7 @@ export const routingEndpoints = [
     scope: "read",
     summary: "Each broker's routes to a table, with the cause, the remedy and whether it worked",
     params: tableParams,
-    handle: async ({ params }) => ({ items: await reportRoutes(params.cluster, params.table), next: null }),
+    handle: async ({ params }) => ({ items: await listRoutes(params.cluster, params.table), next: null }),
   }),
   endpoint({
     method: "GET",

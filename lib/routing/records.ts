@@ -1,15 +1,10 @@
 import { z } from "zod";
 import type { Received } from "@/lib/area";
 import { count, instant, name, recordOf, text } from "@/lib/ingest/fields";
+import { MAX_CLUSTERS, MAX_FIELD_LENGTH, MAX_MEMBERS, MAX_NAME_LENGTH, MAX_SEGMENTS, MAX_SQL_BYTES } from "./limits";
 import { schemaProblem } from "./rules/pruning";
-import { KEPT_FIELDS, MAX_SEGMENTS, type SegmentRecord } from "./rules/segment";
+import { KEPT_FIELDS, type SegmentRecord } from "./rules/segment";
 import { splitTableName } from "./rules/table-name";
-
-const MAX_SQL_BYTES = 1024 * 1024;
-const MAX_NAME_LENGTH = 512;
-const MAX_FIELD_LENGTH = 64;
-const MAX_MEMBERS = 1000;
-const MAX_CLUSTERS = 64;
 
 export const sql = z
   .string()

@@ -6,13 +6,13 @@ import { int32, name } from "@/lib/ingest/fields";
 import { MAX_COUNT } from "./limits";
 import { OUTCOMES } from "./rules/story";
 import { STATUSES } from "./rules/verdicts";
-import { readCoverage, readMismatches } from "./store/charts";
-import { evidenceResponse } from "./store/evidence";
-import { listApplications, readApplication } from "./store/read-applications";
-import { listFailures } from "./store/read-failures";
-import { readPartition, readPartitionMap } from "./store/read-partitions";
-import { listMappers, listReads, listRecords } from "./store/read-records";
-import { listShuffles, readShuffle } from "./store/read-shuffles";
+import { listApplications, readApplication } from "./store/read/applications";
+import { readCoverage, readMismatches } from "./store/read/charts";
+import { evidenceResponse } from "./store/read/evidence";
+import { listFailures } from "./store/read/failures";
+import { readPartition, readPartitionMap } from "./store/read/partitions";
+import { listMappers, listReads, listRecords } from "./store/read/records";
+import { listShuffles, readShuffle } from "./store/read/shuffles";
 
 const MAX_FINDINGS = 10_000;
 

@@ -1,9 +1,11 @@
 import type { Area } from "@/lib/area";
 import { shuffleEndpoints } from "./api";
 import { type ApplicationRecord, type ShuffleRecord, shuffleRecords } from "./records";
+import { gauges } from "./store/gauges";
+import { retellRecent, signalStalled } from "./store/jobs";
+import { rejudge } from "./store/rejudge";
 import { prune, removeCluster } from "./store/retention";
 import { store } from "./store/store";
-import { gauges, rejudge, retellRecent, signalStalled } from "./store/upkeep";
 
 export const shuffleArea: Area<ShuffleRecord | ApplicationRecord> = {
   name: "shuffle",

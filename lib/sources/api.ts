@@ -3,7 +3,8 @@ import { endpoint } from "@/lib/http/endpoint";
 import { clusterQuery, pageQuery, searchQuery } from "@/lib/http/list-query";
 import { orNotFound } from "@/lib/http/problem";
 import { sourceKind } from "./records";
-import { listRejections, listSources, SOURCE_STATES } from "./store/read-sources";
+import { listRejections } from "./store/read/rejections";
+import { listSources, SOURCE_STATES } from "./store/read/sources";
 import { retireSource } from "./store/silence";
 
 const listQuery = z.object({ ...clusterQuery.shape, ...searchQuery.shape, ...pageQuery.shape });
@@ -36,3 +37,5 @@ export const deleteSource = endpoint({
     orNotFound(await retireSource(params.id), "There is no such source.");
   },
 });
+
+export const sourceEndpoints = [getSources, getRejections, deleteSource];

@@ -1,9 +1,6 @@
 import { z } from "zod";
 import { name, recordOf, text } from "@/lib/ingest/fields";
-
-const WEEK_SECONDS = 7 * 24 * 3600;
-const MAX_PROBLEMS = 20;
-const MAX_TEXT_LENGTH = 1000;
+import { MAX_INTERVAL_SECONDS, MAX_PROBLEMS, MAX_TEXT_LENGTH } from "./limits";
 
 export function storable(value: string): string {
   return value.slice(0, MAX_TEXT_LENGTH).toWellFormed().replaceAll("\0", "");
@@ -17,7 +14,7 @@ export const sourceKind = z.enum(["jvm", "logs", "pinot", "checkpoints"]);
 export const heartbeatRecord = recordOf("agent.heartbeat", {
   name,
   kind: sourceKind,
-  intervalSeconds: z.number().positive().max(WEEK_SECONDS),
+  intervalSeconds: z.number().positive().max(MAX_INTERVAL_SECONDS),
   version: text(100).optional(),
   detail: remark.optional(),
   problems: z
@@ -27,6 +24,8 @@ export const heartbeatRecord = recordOf("agent.heartbeat", {
   dropped: z.int().min(0).optional(),
   signOff: z.boolean().optional(),
 });
+
+export const sourceRecords = [heartbeatRecord] as const;
 
 export type SourceKind = z.infer<typeof sourceKind>;
 export type HeartbeatRecord = z.infer<typeof heartbeatRecord>;

@@ -15,8 +15,8 @@ import { deliver } from "@/lib/ingest/thread";
 import { DEFAULT_CLUSTER } from "@/lib/ingest/validate";
 import { noteRejections } from "./store/rejections";
 
-const MOST_BYTES = 1024 * MEBIBYTE;
-const MOST_AT_ONCE = 4;
+const MAX_BYTES = 1024 * MEBIBYTE;
+const MAX_UPLOADS = 4;
 const RANGE_MARGIN_MS = 5 * 60_000;
 const DEFAULT_BROKER = "uploaded log";
 
@@ -58,8 +58,8 @@ export const postLog = endpoint({
     if (request.headers.get("content-type")?.startsWith("multipart/")) {
       throw new Problem(415, "Send the log itself as the body, not a form: curl --data-binary @FILE.");
     }
-    if (Number(request.headers.get("content-length")) > MOST_BYTES) throw tooLarge();
-    if (uploadsInProgress >= MOST_AT_ONCE) throw new Problem(503, "Other logs are being read. Send this one again.");
+    if (Number(request.headers.get("content-length")) > MAX_BYTES) throw tooLarge();
+    if (uploadsInProgress >= MAX_UPLOADS) throw new Problem(503, "Other logs are being read. Send this one again.");
     uploadsInProgress++;
     try {
       return await readUpload(incoming, { ...query, cluster });
@@ -86,7 +86,7 @@ async function readUpload(
     if (rejected.length > 0) await noteRejections({ name: `Upload of ${fileName}`, cluster }, rejected);
   });
   for await (const chunk of uploadedBytes(incoming)) {
-    if (harvest.counts.bytes + chunk.length > MOST_BYTES) throw tooLarge();
+    if (harvest.counts.bytes + chunk.length > MAX_BYTES) throw tooLarge();
     reader.push(chunk);
     await outbox.sendIfFull();
   }

@@ -9,7 +9,7 @@ export const GRAINS_MS = [MINUTE, 15 * MINUTE, 6 * HOUR];
 export const FINEST_GRAIN_KEPT_MS = 14 * DAY;
 
 const STEPS_MS = [MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE, 2 * HOUR, 6 * HOUR, DAY, 7 * DAY, 91 * DAY];
-const MOST_POINTS = 125;
+const MAX_POINTS = 125;
 
 export const floorTo = (time: number, width: number): number => Math.floor(time / width) * width;
 
@@ -24,7 +24,7 @@ export interface Axis {
 /** Widens a range to whole steps of a width that a chart can show. */
 export function axisFor({ from, to }: { from: number; to: number }, now: number): Axis {
   const finest = GRAINS_MS[from < now - FINEST_GRAIN_KEPT_MS ? 1 : 0];
-  const stepMs = STEPS_MS.find((step) => step >= finest && (to - from) / step <= MOST_POINTS) ?? STEPS_MS.at(-1)!;
+  const stepMs = STEPS_MS.find((step) => step >= finest && (to - from) / step <= MAX_POINTS) ?? STEPS_MS.at(-1)!;
   const start = floorTo(from, stepMs);
   const length = Math.floor((to - start) / stepMs) + 1;
   const grainMs = GRAINS_MS.findLast((grain) => stepMs % grain === 0)!;

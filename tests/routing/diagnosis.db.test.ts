@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { routingArea } from "@/lib/routing/area";
 import { demoRecords } from "@/lib/routing/demo";
-import { recheckMarked } from "@/lib/routing/store/recheck";
+import { recheckMarked } from "@/lib/routing/store/rejudge";
 import { testServer } from "../support/server";
-import { CONSUMING, MINUTE, done, federation } from "./federation";
+import { CONSUMING, done, federation, MINUTE } from "./federation";
 
 const api = await testServer();
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { routingArea } from "@/lib/routing/area";
-import { recheckMarked } from "@/lib/routing/store/recheck";
+import { recheckMarked } from "@/lib/routing/store/rejudge";
 import { testServer } from "../support/server";
 import { done, federation } from "./federation";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { db } from "@/lib/db/client";
 import { routingArea } from "@/lib/routing/area";
-import { recheckMarked } from "@/lib/routing/store/recheck";
+import { recheckMarked } from "@/lib/routing/store/rejudge";
 import { testServer } from "../support/server";
 import { CONSUMING, done, federation } from "./federation";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "@/lib/demo/random";
 import { SimulatedShuffle } from "@/lib/shuffle/simulation";
-import { rejudge } from "@/lib/shuffle/store/upkeep";
+import { rejudge } from "@/lib/shuffle/store/rejudge";
 import { newCluster, testServer } from "../support/server";
 import { bare, CASES, injectFault } from "./faults";
 import { expectationsOf, inBatches, recordsOf, SCENARIOS, scrambled } from "./support";

@@ -5,11 +5,12 @@ import { gzipSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
 import { seededRandom } from "@/lib/demo/random";
 import { ticketMarkdown } from "@/lib/shared/shuffle-ticket";
-import { checkShuffles, describeCheck, exitCodeOf } from "@/lib/shuffle/check";
+import { checkShuffles, exitCodeOf } from "@/lib/shuffle/check/check";
+import { describeCheck } from "@/lib/shuffle/check/describe";
 import { demoRecords } from "@/lib/shuffle/demo";
 import { SimulatedShuffle } from "@/lib/shuffle/simulation";
+import { signalStalled } from "@/lib/shuffle/store/jobs";
 import { prune, removeCluster } from "@/lib/shuffle/store/retention";
-import { signalStalled } from "@/lib/shuffle/store/upkeep";
 import { newCluster, testServer } from "../support/server";
 import { recordsOf, scenario } from "./support";
 

@@ -1,4 +1,4 @@
-import { readRecord } from "@/lib/shuffle/offline-records";
+import { readRecord } from "@/lib/shuffle/check/read-record";
 import { OfflineJudge } from "@/lib/shuffle/rules/offline";
 import { toText } from "@/lib/shuffle/rules/total";
 import { VERDICT_OF_REASON } from "@/lib/shuffle/rules/verdicts";

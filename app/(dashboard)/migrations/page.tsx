@@ -7,7 +7,7 @@ import { BlockersChart, ProgressChart } from "@/components/migration/fleet-chart
 import { EngineDialog, ImportDialog } from "@/components/migration/fleet-dialogs";
 import { MigrationStatusChart } from "@/components/migration/status-chart";
 import { Button, Card, EmptyState, Loaded, PageHeader, useApi, useMe, useScope } from "@/components/ui";
-import type { FleetSummary } from "@/lib/migration/store/fleet";
+import type { FleetSummary } from "@/lib/migration/store/read/fleet";
 
 const EXAMPLE = {
   type: "migration.checkpoint",

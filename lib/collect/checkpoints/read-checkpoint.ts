@@ -1,6 +1,6 @@
+import { MAX_FILE_BYTES } from "@/lib/migration/limits";
 import { versionOf } from "@/lib/migration/rules/log-files";
-import { batchNumberOf, type Files, MAX_FILE_BYTES } from "@/lib/migration/rules/scan";
-
+import { batchNumberOf, type Files } from "@/lib/migration/rules/scan";
 import { type Entry, joinPath, type Storage } from "./storage";
 
 export interface ReadOptions {

@@ -5,7 +5,8 @@ import { openStorage, type StorageOptions } from "@/lib/collect/checkpoints/open
 import { readCheckpoint } from "@/lib/collect/checkpoints/read-checkpoint";
 import { relevantSettings } from "@/lib/shared/spark-settings";
 import { UserError } from "@/lib/user-error";
-import { MAX_PLAN_FILE_BYTES, readPlans } from "../plan-files/read-plans";
+import { MAX_PLAN_FILE_BYTES } from "../limits";
+import { readPlans } from "../plan-files/read-plans";
 import { normalLocation } from "../plan-schema";
 import { advance } from "../rules/advance";
 import { explainAll, type Explanation } from "../rules/explain";

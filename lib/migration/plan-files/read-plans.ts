@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { name } from "@/lib/ingest/fields";
-
+import { MAX_PLAN_FILE_BYTES } from "../limits";
 import { location, planFields } from "../plan-schema";
 import { parseJson } from "../rules/log-files";
 import { isObject } from "../rules/offsets";
 import { csvEntries } from "./csv";
 import { type Entry, PlanFileError } from "./entry";
 
-export const MAX_PLAN_FILE_BYTES = 8 * 1024 * 1024;
 const MAX_PLANS = 10_000;
 
 const filedPlan = z.object(

@@ -1,9 +1,8 @@
-import { ADVICE, type Code } from "@/lib/shared/migration-wording";
-
 import { type Drift, losesPlace } from "./drift";
 import type { Verdict } from "./judge";
 import { isBlocking } from "./readiness";
 import type { FindingCode } from "./verification";
+import { ADVICE, type Code } from "./wording";
 
 /** One thing that a person should know about a checkpoint, in words. */
 export interface Explanation {

@@ -4,8 +4,6 @@ export type Mode = (typeof MODES)[number];
 /** Relative paths with their text. Null is a file that was listed and not read; `a/b/` is a directory not looked into. */
 export type Files = Record<string, string | null>;
 
-export const MAX_FILE_BYTES = 4 * 1024 * 1024;
-
 export interface Scan {
   time: number;
   files: Files;

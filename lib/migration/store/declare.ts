@@ -4,7 +4,7 @@ import { runWork } from "@/lib/work";
 import { PlanFileError } from "../plan-files/entry";
 import { type PlanFile, readPlans } from "../plan-files/read-plans";
 import type { EngineRecord, PlanRecord } from "../records";
-import { storeRecords } from "./write";
+import { store } from "./store";
 
 export interface ImportResult extends Pick<PlanFile, "blank" | "rejected"> {
   imported: number;
@@ -36,11 +36,11 @@ export async function importPlans(text: string, fallbackCluster = DEFAULT_CLUSTE
     throw new Problem(422, `No plan was valid. ${rejected[0].where}: ${rejected[0].detail}`, result);
   }
   for (let start = 0; start < records.length; start += PLANS_AT_ONCE) {
-    await runWork((work) => storeRecords(work, records.slice(start, start + PLANS_AT_ONCE)));
+    await runWork((work) => store(work, records.slice(start, start + PLANS_AT_ONCE)));
   }
   return result;
 }
 
 export async function declareEngine(declared: Pick<EngineRecord, "cluster" | "engine">): Promise<void> {
-  await runWork((work) => storeRecords(work, [{ ...declared, type: "migration.engine", time: Date.now() }]));
+  await runWork((work) => store(work, [{ ...declared, type: "migration.engine", time: Date.now() }]));
 }

@@ -1,6 +1,4 @@
-import { type Interval, type Segment, isDefaultInterval, segmentInterval } from "./pruning";
-
-export const MAX_SEGMENTS = 1_000_000;
+import { type Interval, isDefaultInterval, type Segment, segmentInterval } from "./pruning";
 
 /** The ZooKeeper fields that routing depends on; the others are not kept. They are stored in this order, so add at the end. */
 export const KEPT_FIELDS = [

@@ -1,10 +1,10 @@
-import { type PlacedSegment, countDated, endOfNewest, newestCommits, since } from "./commits";
-import { type Share, expectedOf, sumOf } from "./expectation";
+import { countDated, endOfNewest, newestCommits, type PlacedSegment, since } from "./commits";
+import { expectedOf, type Share, sumOf } from "./expectation";
 import type { Windows } from "./pruning";
 import type { TableVersion } from "./table-version";
 import { consumingOf } from "./verdict";
 
-const MOST_BUCKETS = 90;
+const MAX_BUCKETS = 90;
 const DAY_MS = 24 * 3_600_000;
 const STEPS_MS = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map((minutes) => minutes * 60_000);
 
@@ -102,7 +102,7 @@ function wholeSpan(shares: Share[]): { from: number; to: number } {
 
 /** Segments are cut at round times, and any other step would make the bars uneven. */
 function stepFor(length: number): number {
-  const least = length / MOST_BUCKETS;
+  const least = length / MAX_BUCKETS;
   return STEPS_MS.find((step) => step >= least) ?? Math.ceil(least / DAY_MS) * DAY_MS;
 }
 
@@ -128,5 +128,5 @@ export function buildTimeline(shares: Share[], stuck: PlacedSegment[], span: Spa
     return laneOf(cluster, shares.filter(isHere), stuck.filter(isHere), edges);
   });
   const isPruned = shares.some(({ plan }) => plan.windows !== null);
-  return { from, to, step, windows: isPruned ? distinctWindows.slice(0, MOST_BUCKETS) : null, lanes };
+  return { from, to, step, windows: isPruned ? distinctWindows.slice(0, MAX_BUCKETS) : null, lanes };
 }

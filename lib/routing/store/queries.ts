@@ -3,24 +3,24 @@ import { queryInBulk } from "@/lib/db/bulk";
 import { Prisma } from "@/lib/db/client";
 import type { Transaction } from "@/lib/db/transaction";
 import type { Work } from "@/lib/work";
+import { MAX_NAME_LENGTH } from "../limits";
 import type { QueryRecord } from "../records";
 import { expectedByCluster } from "../rules/expectation";
 import type { Finding } from "../rules/findings";
-import { type ParsedQuery, type Refusal, parseQuery } from "../rules/pruning";
+import { type ParsedQuery, parseQuery, type Refusal } from "../rules/pruning";
 import { type Evidence, queryEvidence } from "../rules/readings";
 import type { Catalog, UnknownReason } from "../rules/route";
-import { type Judgement, type Verdict, judgeQuery, wastedSegments } from "../rules/verdict";
+import { type Judgement, judgeQuery, type Verdict, wastedSegments } from "../rules/verdict";
 import { withCatalogs } from "./catalogs";
 import type { History } from "./history";
+import { jsonLines, jsonRows } from "./json-rows";
 import type { RouteEvidence } from "./routes";
 import { brokerIdOf } from "./tables";
-import { jsonLines, jsonRows } from "./json-rows";
 
-const MAX_TABLE_NAME = 512;
 const MAX_SHAPE_LENGTH = 2000;
 const UNREAD_SHAPE = "(SQL that could not be replayed)";
 
-export interface ReadQuery {
+export interface ParsedReport {
   report: QueryRecord;
   parsed: ParsedQuery | Refusal;
   cluster: string;
@@ -69,7 +69,7 @@ function inLoggedDatabase(query: ParsedQuery | Refusal, logged: string | undefin
   return database && query.ok && !query.table.includes(".") ? { ...query, table: database + query.table } : query;
 }
 
-export function readQueries(reports: QueryRecord[]): ReadQuery[] {
+export function parseReports(reports: QueryRecord[]): ParsedReport[] {
   const bySql = new Map<string, ParsedQuery | Refusal>();
   return reports.map((report) => {
     const written = bySql.get(report.sql) ?? parseQuery(report.sql);
@@ -81,7 +81,7 @@ export function readQueries(reports: QueryRecord[]): ReadQuery[] {
       report,
       parsed,
       cluster: report.cluster,
-      table: table.length > MAX_TABLE_NAME ? "" : table,
+      table: table.length > MAX_NAME_LENGTH ? "" : table,
       time: report.time,
     };
   });
@@ -100,7 +100,7 @@ function outcomeOf(table: string, shapeId: string, judgement: Judgement): QueryO
   return outcome;
 }
 
-export function judgeQueries(tx: Transaction, queries: ReadQuery[], history?: History): Promise<JudgedQuery[]> {
+export function judgeQueries(tx: Transaction, queries: ParsedReport[], history?: History): Promise<JudgedQuery[]> {
   const shapes = new Map<string, { id: string; text: string }>();
   function shapeOf(text: string): { id: string; text: string } {
     let shape = shapes.get(text);
@@ -108,7 +108,11 @@ export function judgeQueries(tx: Transaction, queries: ReadQuery[], history?: Hi
       shapes.set(text, (shape = { id: hash("sha256", text).slice(0, 16), text: text.slice(0, MAX_SHAPE_LENGTH) }));
     return shape;
   }
-  function judge({ report, parsed, cluster, table, time }: ReadQuery, catalog: Catalog, tableId: string): JudgedQuery {
+  function judge(
+    { report, parsed, cluster, table, time }: ParsedReport,
+    catalog: Catalog,
+    tableId: string,
+  ): JudgedQuery {
     const judgement = judgeQuery(report, parsed, catalog);
     const shape = shapeOf(parsed.ok ? parsed.shape : UNREAD_SHAPE);
     const row: QueryRow = {

@@ -1,12 +1,12 @@
 import type { Cutoffs } from "@/lib/area";
-import { Prisma, db } from "@/lib/db/client";
-import { type Transaction, transact } from "@/lib/db/transaction";
+import { db, Prisma } from "@/lib/db/client";
+import { transact, type Transaction } from "@/lib/db/transaction";
 import { backsIncident } from "@/lib/incidents/evidence";
 import { VERDICTS } from "../rules/verdict";
 import { eachStretch } from "./stretches";
 import { lockTable } from "./tables";
 
-const STEP_ROWS = 2000;
+const ROWS_AT_ONCE = 2000;
 
 /** Periods count from arrival. The condition on time is there for the indexes, and delays a row by minutes at most. */
 function olderThan(cutoff: Date): Prisma.Sql {
@@ -31,10 +31,10 @@ async function deleteQueries(tableIds: string[], verdicts: readonly string[], co
     tableIds,
     verdicts,
     (isInStretch) =>
-      Prisma.sql`SELECT subject_id, request_id FROM routing_queries WHERE ${isInStretch} AND ${condition} LIMIT ${STEP_ROWS}`,
+      Prisma.sql`SELECT subject_id, request_id FROM routing_queries WHERE ${isInStretch} AND ${condition} LIMIT ${ROWS_AT_ONCE}`,
   );
   return db().$executeRaw`
-    DELETE FROM routing_queries WHERE (subject_id, request_id) IN (SELECT * FROM ${due} due LIMIT ${STEP_ROWS})`;
+    DELETE FROM routing_queries WHERE (subject_id, request_id) IN (SELECT * FROM ${due} due LIMIT ${ROWS_AT_ONCE})`;
 }
 
 async function trimIncidentQueries(cutoff: Date): Promise<number> {
@@ -63,8 +63,8 @@ function pruneProbes({ bulk, records }: Cutoffs): Promise<number> {
         SELECT subject_id, broker, route, time_ms FROM routing_probes
         WHERE subject_id = t.subject_id AND broker = t.broker AND route = t.route AND ${olderThan(bulk)}
           AND (stuck_count = 0 AND time_ms < t.last_report_ms - 3600000 OR ${olderThan(records)} AND ${IS_UNNEEDED})
-        LIMIT ${STEP_ROWS}
-      ) p LIMIT ${STEP_ROWS})`;
+        LIMIT ${ROWS_AT_ONCE}
+      ) p LIMIT ${ROWS_AT_ONCE})`;
 }
 
 /** A table is needed while it, or a logical table over it, backs an incident. */
@@ -79,7 +79,7 @@ async function pruneSnapshotsOf(tx: Transaction, id: string, kind: string, cutof
     DELETE FROM routing_snapshots WHERE ${ofTable} AND time_ms IN (
       SELECT time_ms FROM routing_snapshots WHERE ${ofTable} AND ${olderThan(cutoff)}
         AND time_ms < (SELECT max(time_ms) FROM routing_snapshots WHERE ${ofTable} AND ${olderThan(cutoff)})
-      ORDER BY time_ms LIMIT ${STEP_ROWS})`;
+      ORDER BY time_ms LIMIT ${ROWS_AT_ONCE})`;
   // A version needs all its ancestors, so a root and its descendants go together.
   const versions = await tx.$executeRaw`
     DELETE FROM routing_versions WHERE subject_id = ${id}::uuid AND root_id NOT IN (
@@ -121,8 +121,8 @@ async function pruneRemains({ records, charts }: Cutoffs): Promise<number> {
       SELECT s.* FROM routing_tables t CROSS JOIN LATERAL (
         SELECT subject_id, hour_ms, shape_id FROM routing_shapes
         WHERE subject_id = t.subject_id AND hour_ms < ${charts.getTime()} AND received_at < ${charts}::timestamptz
-        LIMIT ${STEP_ROWS}
-      ) s LIMIT ${STEP_ROWS})`;
+        LIMIT ${ROWS_AT_ONCE}
+      ) s LIMIT ${ROWS_AT_ONCE})`;
   const tables = await transact(async (tx) => {
     const silent = await tx.$queryRaw<{ id: string }[]>`
       SELECT subject_id AS id FROM routing_tables t
@@ -139,7 +139,7 @@ async function pruneRemains({ records, charts }: Cutoffs): Promise<number> {
 }
 
 /** Healthy queries and probes go first. The others, and the snapshots to replay them by, last as long as records do. */
-export async function pruneRouting(cutoffs: Cutoffs): Promise<number> {
+export async function prune(cutoffs: Cutoffs): Promise<number> {
   return (
     (await deleteQueries(await tablesWhere(Prisma.sql`true`), ["ok"], olderThan(cutoffs.bulk))) ||
     (await deleteQueries(await tablesWhere(IS_UNNEEDED), VERDICTS, olderThan(cutoffs.records))) ||

@@ -2,12 +2,12 @@ import { Prisma } from "@/lib/db/client";
 import type { Transaction } from "@/lib/db/transaction";
 import { groupBy } from "@/lib/shared/group-by";
 import type { Work } from "@/lib/work";
-import { alertFor } from "../rules/alerts";
-import { type Evidence, type Problem, type RouteKind, couldShow, readingOf } from "../rules/readings";
-import { type RouteStatus, type Streaks, lastReadingAt, routeStatus } from "../rules/status";
-import { NO_STREAK, advanceStreak, mostTelling } from "../rules/streak";
-import type { TableRow } from "./tables";
+import { couldShow, type Evidence, type Problem, readingOf, type RouteKind } from "../rules/readings";
+import { lastReadingAt, type RouteStatus, routeStatus, type Streaks } from "../rules/status";
+import { advanceStreak, NO_STREAK } from "../rules/streak";
 import { jsonRows } from "./json-rows";
+import { routeSignal } from "./signals";
+import type { TableRow } from "./tables";
 
 export interface RouteKey {
   tableId: string;
@@ -44,11 +44,6 @@ function keyOf({ tableId, route, broker }: RouteKey): string {
   return `${tableId} ${route} ${broker}`;
 }
 
-function hrefOf({ cluster, name }: TableRow): string {
-  if (name === "") return `/routing?${new URLSearchParams({ cluster, tab: "queries", verdict: "unknown" })}`;
-  return `/routing/tables/${encodeURIComponent(cluster)}/${encodeURIComponent(name)}`;
-}
-
 function advanceRoute(work: Work, table: TableRow, row: RouteRow, reports: RouteEvidence[]): void {
   for (const { time, startedAt, brokerUrl } of reports) {
     row.lastReportAt = Math.max(row.lastReportAt, time);
@@ -67,20 +62,8 @@ function advanceRoute(work: Work, table: TableRow, row: RouteRow, reports: Route
       couldShow(problem),
     );
     row.streaks[problem] = streak;
-    for (const { state, reading } of events) {
-      const subject = { table: table.name || "an unknown table", broker: row.broker, route: row.route };
-      work.signals.push({
-        area: "routing",
-        cluster: table.cluster,
-        key: `${table.id} ${problem}`,
-        part: `${row.broker} (${row.route})`,
-        state,
-        severity: "warning",
-        href: hrefOf(table),
-        subjectId: table.id,
-        time: reading.time,
-        ...alertFor(problem, subject, mostTelling(streak) ?? streak.recovery?.from ?? reading),
-      });
+    for (const event of events) {
+      work.signals.push(routeSignal(table, row, problem, streak, event));
     }
   }
   if (evidence.length > 0) row.status = routeStatus(row.streaks, evidence, row.status);

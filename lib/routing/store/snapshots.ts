@@ -2,21 +2,21 @@ import { isDeepStrictEqual } from "node:util";
 import type { Refusal, StoreOutcome } from "@/lib/area";
 import type { Transaction } from "@/lib/db/transaction";
 import type { Work } from "@/lib/work";
+import { MAX_SEGMENTS } from "../limits";
 import type { LayoutRecord, SnapshotChangesRecord, SnapshotRecord } from "../records";
-import { MAX_SEGMENTS } from "../rules/segment";
 import { splitTableName } from "../rules/table-name";
 import {
-  type TableSettings,
   applyChanges,
   contentsOf,
   createVersion,
   diffAgainst,
   isUnchanged,
+  type TableSettings,
 } from "../rules/table-version";
-import { History, NEWEST, type SnapshotKind, type SnapshotRow, memberIds, versionRefs } from "./history";
-import { tableIdOf } from "./tables";
-import { type StoredVersion, type VersionRow, insertVersions, loadVersions, newRoot, newVersion } from "./versions";
+import { History, memberIds, NEWEST, type SnapshotKind, type SnapshotRow, versionRefs } from "./history";
 import { jsonRows } from "./json-rows";
+import { tableIdOf } from "./tables";
+import { insertVersions, loadVersions, newRoot, newVersion, type StoredVersion, type VersionRow } from "./versions";
 
 type Content = Pick<SnapshotRow, "versionId" | "rootId" | "timeBoundary" | "definition">;
 

@@ -68,7 +68,7 @@ export async function lockTable(tx: Transaction, id: string): Promise<TableRow |
   return rows.map(withDefaults)[0];
 }
 
-export async function getTable(
+export async function findTable(
   tx: Transaction,
   cluster: string,
   table: string,
@@ -86,7 +86,7 @@ export async function setThresholds(
   table: string,
   thresholds: Thresholds,
 ): Promise<Thresholds> {
-  const { id } = await getTable(tx, cluster, table);
+  const { id } = await findTable(tx, cluster, table);
   await tx.routingTable.update({ where: { subjectId: id }, data: { thresholds: { ...thresholds } } });
   return thresholds;
 }

@@ -5,13 +5,13 @@ import { type Fault, faultKey } from "../rules/fault";
 import type { Life } from "../rules/life";
 import { rememberChunk, rememberRange, totalRead } from "../rules/reduce";
 import type { Entry, Item, Shuffle } from "../rules/shuffle";
-import { countFault } from "./charts";
 import { parseFault, upsertFaults } from "./fault-rows";
 import { loadAllBlocks, loadBlocks, loadDetails, type StoredLife, writeLives } from "./life-rows";
 import { findNearestParts, findSlices, findTwins, findWaiting } from "./lookups";
 import { insertRecords, type Placed, updateJudgements } from "./record-rows";
 import type { LockedShuffle } from "./shuffle-rows";
 import { type Sql, table, together } from "./sql";
+import { countFault } from "./totals";
 
 /** How many of a shuffle's damaged reads a late losing attempt is tried against. */
 const FAULTS_RECONSIDERED = 100;

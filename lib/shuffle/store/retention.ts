@@ -9,13 +9,13 @@ const SHUFFLES_AT_ONCE = 100;
 const ROWS_AT_ONCE = 2000;
 
 /** A rerun is part of the story of the shuffle that it repeats. */
-const IS_NOT_NEEDED = sql`NOT ${backsIncident(sql`s.subject_id`)} AND NOT EXISTS (
+const IS_UNNEEDED = sql`NOT ${backsIncident(sql`s.subject_id`)} AND NOT EXISTS (
   SELECT FROM shuffles run WHERE run.application_id = s.application_id AND run.app_shuffle_id = s.app_shuffle_id
     AND ${backsIncident(sql`run.subject_id`)}
 )`;
 
 export async function prune({ bulk, records }: Cutoffs): Promise<number> {
-  const isOld = (cutoff: Date): Sql => sql`s.arrived_at < ${cutoff}::timestamptz AND ${IS_NOT_NEEDED}`;
+  const isOld = (cutoff: Date): Sql => sql`s.arrived_at < ${cutoff}::timestamptz AND ${IS_UNNEEDED}`;
   return (
     (await deleteShuffles(sql`s.evidence IN ('whole', 'thinning', 'thin') AND ${isOld(records)}`)) ||
     (await thinShuffles(

@@ -5,11 +5,11 @@ import { entryOf, isSameKey, keyText } from "../rules/entry";
 import { receive } from "../rules/judge";
 import { statusOf } from "../rules/shuffle";
 import { type Touch, touchApplications } from "./applications";
-import { countActivity, countShuffle } from "./charts";
 import { PostgresArchive } from "./postgres-archive";
-import { lockShuffles, type LockedShuffle, updateShuffles } from "./shuffle-rows";
+import { type LockedShuffle, lockShuffles, updateShuffles } from "./shuffle-rows";
 import { incompleteSignal } from "./signals";
 import { sql, together, wholeMinute } from "./sql";
+import { countActivity, countShuffle } from "./totals";
 
 export async function store(work: Work, records: (ShuffleRecord | ApplicationRecord)[]): Promise<StoreOutcome[]> {
   const reports = records.filter((record) => record.type !== "shuffle.application");

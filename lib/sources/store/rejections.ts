@@ -3,8 +3,8 @@ import { db } from "@/lib/db/client";
 import { subjectId } from "@/lib/db/subject-id";
 import { storable } from "../records";
 
-const MOST_REASONS_PER_SOURCE = 20;
-const MOST_REASONS = 2000;
+const MAX_REASONS_PER_SOURCE = 20;
+const MAX_REASONS = 2000;
 
 export interface Sender {
   name: string;
@@ -17,7 +17,7 @@ export async function noteRejections(sender: Sender, rejected: Refusal[]): Promi
   for (const { pointer, detail } of rejected) {
     const kind = `${pointer} ${detail}`.replace(/\d+/g, "0");
     const count = (reasons.get(kind)?.count ?? 0) + 1;
-    if (count > 1 || reasons.size < MOST_REASONS_PER_SOURCE) reasons.set(kind, { pointer, detail, count });
+    if (count > 1 || reasons.size < MAX_REASONS_PER_SOURCE) reasons.set(kind, { pointer, detail, count });
   }
   const now = new Date();
   const rows = [...reasons].map(([kind, { pointer, detail, count }]) => ({
@@ -47,6 +47,6 @@ async function dropOldestReasons(): Promise<void> {
         SELECT id, row_number() OVER (PARTITION BY source ORDER BY last_at DESC, id) AS in_source,
           row_number() OVER (ORDER BY last_at DESC, id) AS overall
         FROM source_rejections) AS ranked USING (id)
-      WHERE in_source > ${MOST_REASONS_PER_SOURCE} OR overall > ${MOST_REASONS}
+      WHERE in_source > ${MAX_REASONS_PER_SOURCE} OR overall > ${MAX_REASONS}
       FOR UPDATE OF source_rejections SKIP LOCKED)`;
 }

@@ -1,10 +1,10 @@
 import { runWork, type Work } from "@/lib/work";
-import { silenceSignal, type NamedSource } from "../rules/silence";
+import { type NamedSource, silenceSignal } from "../rules/silence";
 
 export const WATCH_EVERY_MS = 5000;
 /** A longer gap between two rounds of the watch means that no replica was running, or that the database was away. */
 const OUTAGE_MS = 25_000;
-const MOST_FLAGGED_AT_ONCE = 500;
+const SOURCES_AT_ONCE = 500;
 
 /** Tells incidents of each source that has newly gone silent. After an outage of ours, each gets its full time again. */
 export async function flagSilentSources({ tx, now, signals }: Work): Promise<void> {
@@ -19,7 +19,7 @@ export async function flagSilentSources({ tx, now, signals }: Work): Promise<voi
     UPDATE sources SET flagged = true WHERE id IN (
       SELECT id FROM sources
       WHERE silent_from <= ${now} AND NOT flagged AND ${since}::timestamptz + (silent_from - last_heard_at) <= ${now}
-      LIMIT ${MOST_FLAGGED_AT_ONCE} FOR UPDATE SKIP LOCKED)
+      LIMIT ${SOURCES_AT_ONCE} FOR UPDATE SKIP LOCKED)
     RETURNING id, cluster, name, kind`;
   signals.push(...silent.map((source) => silenceSignal(source, "firing", now)));
 }

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { CheckpointView } from "@/components/migration/checkpoint-view";
 import { encodePath, Loaded, useApi, useRouteParams } from "@/components/ui";
-import type { MigrationDetail } from "@/lib/migration/store/detail";
+import type { MigrationDetail } from "@/lib/migration/store/read/detail";
 
 export default function CheckpointPage(): ReactNode {
   const { cluster, id } = useRouteParams<"cluster" | "id">();

@@ -10,7 +10,7 @@ import { ShuffleStatus } from "@/components/shuffle/shuffle-table";
 import { EvidenceButtons, Story } from "@/components/shuffle/story";
 import { Card, encodePath, Loaded, PageHeader, Tabs, useApi, useFilters, useRouteParams } from "@/components/ui";
 import { applicationPath } from "@/lib/shared/shuffle-paths";
-import type { ShuffleDetail } from "@/lib/shuffle/store/read-shuffles";
+import type { ShuffleDetail } from "@/lib/shuffle/store/read/shuffles";
 
 function Shuffle({ shuffle, path }: { shuffle: ShuffleDetail; path: string }): ReactNode {
   const { cluster, appId, shuffleId, application } = shuffle;

@@ -1,0 +1,65 @@
+import { db } from "@/lib/db/client";
+import { clusterSql, escapeLike } from "@/lib/db/cluster-filter";
+import type { Page } from "@/lib/http/list-query";
+import { readTotals } from "@/lib/totals/read";
+import { type Status, STATUSES, tableStatus } from "../../rules/status";
+import { TABLE_MEASURES, tableMetric } from "../totals";
+import { inflationFrom, pointsByName, type Scope, total } from "./charts";
+import { type Paging, rankedPage } from "./ranked-page";
+
+interface TableState {
+  id: string;
+  cluster: string;
+  table: string;
+  isLogical: boolean;
+  lastReportAt: string;
+  status: Status;
+}
+
+export interface TableSummary extends Omit<TableState, "id"> {
+  queries: number;
+  wasted: number;
+  inflation: number | null;
+}
+
+export async function readTableStates(cluster?: string, search = ""): Promise<TableState[]> {
+  type Row = Omit<TableState, "status" | "lastReportAt"> & {
+    lastReportAt: number;
+    routes: Parameters<typeof tableStatus>[0] | null;
+  };
+  const rows = await db().$queryRaw<Row[]>`
+    SELECT subject_id AS id, cluster, name AS "table", cardinality(members) > 0 AS "isLogical", last_report_ms::float8 AS "lastReportAt",
+      (SELECT json_agg(json_build_object('status', status, 'lastReportAt', r.last_report_ms, 'lastReadingAt', last_reading_ms))
+        FROM routing_routes r WHERE r.subject_id = t.subject_id) AS routes
+    FROM routing_tables t WHERE ${clusterSql(cluster)} AND name <> '' AND name ILIKE ${`%${escapeLike(search)}%`}
+    ORDER BY name, cluster`;
+  return rows.map(({ routes, lastReportAt, ...table }) => {
+    return {
+      ...table,
+      lastReportAt: new Date(lastReportAt).toISOString(),
+      status: tableStatus(routes ?? [], Date.now()),
+    };
+  });
+}
+
+/** Worst first. */
+export async function listTables({
+  search,
+  limit,
+  cursor,
+  ...scope
+}: Scope & Paging & { search?: string }): Promise<Page<TableSummary>> {
+  const tables = await readTableStates(scope.cluster, search);
+  const [queries, wasted, excess, expected] = await Promise.all(
+    TABLE_MEASURES.map(async (measure) => pointsByName(await readTotals({ metric: tableMetric(measure), ...scope }))),
+  );
+  const summaries = tables
+    .map(({ id, ...table }): TableSummary => {
+      const inflation = inflationFrom(total(expected.get(id)), total(excess.get(id)));
+      return { ...table, queries: total(queries.get(id)), wasted: total(wasted.get(id)), inflation };
+    })
+    .sort(
+      (left, right) => STATUSES.indexOf(left.status) - STATUSES.indexOf(right.status) || right.wasted - left.wasted,
+    );
+  return rankedPage({ limit, cursor }, (offset, count) => summaries.slice(offset, offset + count));
+}
