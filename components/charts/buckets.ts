@@ -1,3 +1,5 @@
+import { DAY_MS, MINUTE_MS } from "@/lib/shared/units";
+
 /** Point `i` of each series covers `stepMs` from `from + i * stepMs`. Null means that nothing was reported. */
 export interface TimeSeries {
   from: string | number;
@@ -12,10 +14,8 @@ export interface Bucket {
   values: (number | null)[];
 }
 
-const MINUTE = 60_000;
-const DAY = 1440 * MINUTE;
 const TICK_SPACINGS = [1, 5, 10, 15, 30, 60, 120, 240, 360, 720, 1440, 2880, 7200, 14_400, 43_200].map(
-  (n) => n * MINUTE,
+  (n) => n * MINUTE_MS,
 );
 const MAX_TICKS = 7;
 
@@ -51,9 +51,9 @@ export function timeTicks(buckets: Bucket[], stepMs: number): Map<number, string
   const spacing = TICK_SPACINGS.find((candidate) => candidate >= wanted) ?? wanted;
   const ticks = new Map<number, string>();
   for (const { start } of buckets) {
-    const local = start - new Date(start).getTimezoneOffset() * MINUTE;
+    const local = start - new Date(start).getTimezoneOffset() * MINUTE_MS;
     if (local % spacing >= stepMs) continue;
-    const startsDay = spacing >= DAY || local % DAY < stepMs;
+    const startsDay = spacing >= DAY_MS || local % DAY_MS < stepMs;
     ticks.set(start, (startsDay ? calendar : clock).format(start));
   }
   return ticks;

@@ -1,6 +1,6 @@
-import { BellOff, BellRing, CircleCheck, UserCheck, type LucideIcon } from "lucide-react";
+import { BellOff, BellRing, CircleCheck, type LucideIcon, UserCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { StatusBadge, type Tone } from "@/components/ui";
+import { type Look, StatusBadge } from "@/components/ui";
 import type { Incident } from "./types";
 
 export const AREA_NAMES: Record<Incident["area"], string> = {
@@ -10,7 +10,7 @@ export const AREA_NAMES: Record<Incident["area"], string> = {
   agent: "Sources",
 };
 
-export const SEVERITY_LOOKS: Record<Incident["severity"], { label: string; tone: Tone }> = {
+export const SEVERITY_LOOKS: Record<Incident["severity"], Look> = {
   critical: { label: "Critical", tone: "broken" },
   warning: { label: "Warning", tone: "warning" },
 };

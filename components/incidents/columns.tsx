@@ -1,6 +1,7 @@
 import { FileSearch } from "lucide-react";
 import type { ReactNode } from "react";
-import { Ago, ButtonLink, CellNote, encodePath, plural, Time, type Column } from "@/components/ui";
+import { Ago, ButtonLink, CellNote, type Column, plural, Time } from "@/components/ui";
+import { encodePath } from "@/lib/shared/paths";
 import { AREA_NAMES, SeverityBadge, StateLabel } from "./badges";
 import { AcknowledgeButton } from "./incident-actions";
 import type { Incident } from "./types";

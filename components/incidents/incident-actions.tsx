@@ -1,7 +1,7 @@
 "use client";
 
 import { BellOff, CircleCheck, MessageSquarePlus, Undo2, UserCheck } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import {
   Button,
   ErrorNotice,
@@ -13,6 +13,7 @@ import {
   useApiMutation,
   useMe,
 } from "@/components/ui";
+import { HOUR_MS } from "@/lib/shared/units";
 import type { Incident } from "./types";
 
 type Action =
@@ -20,7 +21,6 @@ type Action =
   | { action: "mute"; reason: string; until: number }
   | { action: "note"; text: string };
 
-const HOUR_MS = 3_600_000;
 const MUTE_HOURS = [
   { value: "1", label: "1 hour" },
   { value: "4", label: "4 hours" },

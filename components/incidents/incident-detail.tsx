@@ -6,8 +6,8 @@ import {
   Ago,
   ButtonLink,
   Card,
+  type Column,
   EmptyState,
-  encodePath,
   Facts,
   formatCount,
   Identifier,
@@ -19,9 +19,9 @@ import {
   Tag,
   Time,
   useApiList,
-  type Column,
 } from "@/components/ui";
 import { isDemoCluster } from "@/lib/shared/demo-clusters";
+import { encodePath } from "@/lib/shared/paths";
 import { AREA_NAMES, SeverityBadge, STATE_LOOKS, StateLabel } from "./badges";
 import { IncidentActions } from "./incident-actions";
 import { Timeline } from "./timeline";

@@ -8,16 +8,17 @@ import {
   CircleCheck,
   CircleMinus,
   CirclePlus,
+  type LucideIcon,
   MailCheck,
   MailX,
   MessageSquare,
   RotateCcw,
   Undo2,
   UserCheck,
-  type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { Card, encodePath, Loaded, Pager, Time, useApiList } from "@/components/ui";
+import { Card, Loaded, Pager, Time, useApiList } from "@/components/ui";
+import { encodePath } from "@/lib/shared/paths";
 import type { TimelinePage } from "./types";
 
 type Entry = TimelinePage["items"][number];

@@ -8,7 +8,6 @@ import {
   CellNote,
   type Column,
   EmptyState,
-  encodePath,
   FilterBar,
   FilterSelect,
   formatCount,
@@ -23,6 +22,7 @@ import {
 } from "@/components/ui";
 import type { MigrationItem, MigrationList } from "@/lib/migration/store/read/list";
 import { BLOCKER_LABELS, STATUS_LABELS } from "@/lib/shared/migration-wording";
+import { checkpointPath } from "@/lib/shared/paths";
 import { checkpointName, LastScan, MigrationStatus, STATUSES } from "./looks";
 
 function Headline({ headline }: MigrationItem): ReactNode {
@@ -106,7 +106,7 @@ export function CheckpointList(): ReactNode {
           label="Checkpoints"
           columns={COLUMNS}
           rowKey={({ id }) => id}
-          rowHref={(item) => encodePath`/migrations/${item.cluster}/${item.id}`}
+          rowHref={checkpointPath}
           sort={{ value: filters.sort, ascending: true, onChange: (sort) => setFilters({ sort }) }}
           empty={<EmptyState title="No checkpoint matches">Change the search or the filters.</EmptyState>}
         />

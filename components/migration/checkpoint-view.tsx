@@ -7,7 +7,6 @@ import {
   AppLink,
   Button,
   Card,
-  encodePath,
   Facts,
   FindingCard,
   formatCount,
@@ -21,6 +20,7 @@ import {
   useScopedHref,
 } from "@/components/ui";
 import type { MigrationDetail } from "@/lib/migration/store/read/detail";
+import { checkpointPath } from "@/lib/shared/paths";
 import { Checklist, FreshStart } from "./checklist";
 import { describeEngine } from "./engine-fields";
 import { HistoryCard } from "./history-card";
@@ -58,7 +58,7 @@ function SharedId({ detail: { sharesQueryIdWith } }: Props): ReactNode {
     <Notice tone="warning" title="Another location has the same query id">
       One is a copy. If both run, a sink that skips repeated batches by query id can drop data.
       {sharesQueryIdWith.map(({ id, cluster, location }) => (
-        <AppLink key={id} href={encodePath`/migrations/${cluster}/${id}`} className="link block wrap-anywhere">
+        <AppLink key={id} href={checkpointPath({ cluster, id })} className="link block wrap-anywhere">
           {location} in {cluster}
         </AppLink>
       ))}
@@ -69,7 +69,7 @@ function SharedId({ detail: { sharesQueryIdWith } }: Props): ReactNode {
 function RemoveDialog({ detail: { cluster, id }, onClose }: Props & { onClose: () => void }): ReactNode {
   const router = useRouter();
   const fleetHref = useScopedHref()("/migrations");
-  const remove = useApiMutation(() => ({ method: "DELETE", path: encodePath`/migrations/${cluster}/${id}` }));
+  const remove = useApiMutation(() => ({ method: "DELETE", path: checkpointPath({ cluster, id }) }));
   const submit = (): void => remove.mutate(undefined, { onSuccess: () => router.push(fleetHref) });
   return (
     <FormDialog

@@ -2,14 +2,14 @@
 
 import type { ReactNode } from "react";
 import { CategoryBars, type TimeSeries, TimeSeriesChart } from "@/components/charts";
-import { Card, EmptyState, Loaded, type Tone, useApi, useScope } from "@/components/ui";
+import { Card, EmptyState, Loaded, type Look, useApi, useScope } from "@/components/ui";
 import type { FleetSummary } from "@/lib/migration/store/read/fleet";
 import { BLOCKER_LABELS, STAGES } from "@/lib/shared/migration-wording";
 import { listHref } from "./looks";
 
 type Stage = keyof typeof STAGES;
 
-const STAGE_LOOKS: Record<Stage, { label: string; tone: Tone }> = {
+const STAGE_LOOKS: Record<Stage, Look> = {
   v2: { label: "On V2", tone: "fine" },
   ready: { label: "Ready or upgrading", tone: "info" },
   unassessed: { label: "Not assessed", tone: "unknown" },

@@ -1,5 +1,6 @@
 import { RadioTower } from "lucide-react";
 import type { ReactNode } from "react";
+import { EXAMPLE_RECORDS } from "@/components/shuffle/examples";
 import { ButtonLink, Card, CodeBlock, ingestCurl, PageHeader } from "@/components/ui";
 
 const WATCHES = [
@@ -15,21 +16,6 @@ const WATCHES = [
     title: "Spark checkpoints",
     text: "Reads offset logs, and checks that a query keeps its place when it moves from V1 to V2.",
   },
-];
-
-const SHUFFLE = { appId: "hello", shuffleId: 0 };
-const FIRST_RECORDS = [
-  {
-    type: "shuffle.mapper",
-    ...SHUFFLE,
-    mapId: 0,
-    attemptId: 0,
-    numMappers: 1,
-    numPartitions: 1,
-    crc32PerPartition: [7],
-    bytesWrittenPerPartition: [100],
-  },
-  { type: "shuffle.reader", ...SHUFFLE, partitionId: 0, crc32: 7, bytesWritten: 100 },
 ];
 
 export function FirstRun(): ReactNode {
@@ -72,7 +58,7 @@ export function FirstRun(): ReactNode {
         title="Anything that can post JSON can report"
         description="Make an ingest token under Settings, and put it in SHUFFLEWATCH_TOKEN."
       >
-        <CodeBlock code={ingestCurl(window.location.origin, FIRST_RECORDS)} />
+        <CodeBlock code={ingestCurl(window.location.origin, EXAMPLE_RECORDS)} />
       </Card>
     </>
   );

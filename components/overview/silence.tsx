@@ -6,6 +6,8 @@ import {
   Ago,
   AppLink,
   Card,
+  type Cluster,
+  type Column,
   DataTable,
   formatDuration,
   Loaded,
@@ -14,13 +16,12 @@ import {
   useClusters,
   useNow,
   useScope,
-  type Cluster,
-  type Column,
 } from "@/components/ui";
 import { ALL_DEMO_CLUSTERS } from "@/lib/shared/demo-clusters";
+import { HOUR_MS } from "@/lib/shared/units";
 
 export const WATCHED_AREAS = ["shuffle", "routing", "migration"] as const;
-const SILENT_AFTER_MS = 3_600_000;
+const SILENT_AFTER_MS = HOUR_MS;
 const SILENCES_NAMED = 3;
 
 function isSilent(lastReportAt: string, now: number): boolean {

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import {
   Ago,
   AppLink,
+  Badge,
   Card,
   CellNote,
   CodeBlock,
@@ -13,6 +14,7 @@ import {
   Facts,
   FindingCard,
   formatCount,
+  type Look,
   Notice,
   plural,
   Tag,
@@ -21,9 +23,9 @@ import {
 import type { Diagnosis } from "@/lib/routing/rules/diagnosis";
 import type { RouteState } from "@/lib/routing/rules/remedy";
 import type { RouteReport } from "@/lib/routing/store/read/diagnosis";
+import { queryPath } from "@/lib/shared/paths";
 import { SegmentNames } from "./findings";
-import { queryPath } from "./links";
-import { Badge, type Look, ROUTES } from "./looks";
+import { ROUTES } from "./looks";
 
 const STATES: Record<RouteState, Look> = {
   short: { label: "Skips segments", tone: "broken" },

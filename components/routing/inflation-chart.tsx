@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { type ChartTarget, TimeSeriesChart } from "@/components/charts";
 import { Card, EmptyState, formatRatio, Loaded, useApi, useScope, withParams } from "@/components/ui";
 import type { InflationSeries } from "@/lib/routing/store/read/charts";
-import { tablePath } from "./links";
+import { tablePath } from "@/lib/shared/paths";
 
 /** A table in the legend leads to its page, and a point in time to the queries behind it. */
 function hrefOf(data: InflationSeries, { from, to, series }: ChartTarget): string {

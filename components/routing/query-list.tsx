@@ -3,6 +3,7 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import {
+  Badge,
   Button,
   Card,
   CellNote,
@@ -13,21 +14,20 @@ import {
   formatCount,
   formatRatio,
   ListTable,
+  optionsOf,
   SearchBox,
   Time,
   useApiList,
   useFilters,
   useScope,
 } from "@/components/ui";
+import type { Page } from "@/lib/http/list-query";
 import type { QuerySummary } from "@/lib/routing/store/read/query-list";
+import { queryPath } from "@/lib/shared/paths";
 import { EXAMPLE_RECORDS } from "./examples";
-import { queryPath } from "./links";
-import { Badge, FINDINGS, REASONS, VERDICTS } from "./looks";
+import { FINDINGS, REASONS, VERDICTS } from "./looks";
 
-const VERDICT_OPTIONS = [
-  { value: "", label: "Any verdict" },
-  ...Object.entries(VERDICTS).map(([value, { label }]) => ({ value, label })),
-];
+const VERDICT_OPTIONS = optionsOf("Any verdict", VERDICTS);
 
 export function SqlExcerpt({ sql }: { sql: string }): ReactNode {
   return <code className="line-clamp-2 max-w-xl text-xs font-normal wrap-anywhere">{sql}</code>;
@@ -66,7 +66,7 @@ const COLUMNS: Column<QuerySummary>[] = [
 export function QueryList({ of }: { of?: { cluster: string; table: string } }): ReactNode {
   const [filters, setFilters] = useFilters({ search: "", verdict: "", table: "", shape: "" });
   const params = { ...useScope(), ...filters, ...of, order: "newest" };
-  const list = useApiList<{ items: QuerySummary[]; next: string | null }>("/routing/queries", params);
+  const list = useApiList<Page<QuerySummary>>("/routing/queries", params);
   const isFiltered = of !== undefined || Object.values(filters).some(Boolean);
   return (
     <Card>

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import {
   AppLink,
+  Badge,
   ButtonLink,
   Card,
   CodeBlock,
@@ -14,6 +15,7 @@ import {
   formatRatio,
   Identifier,
   Loaded,
+  type Look,
   PageHeader,
   plural,
   Time,
@@ -21,9 +23,9 @@ import {
   withParams,
 } from "@/components/ui";
 import type { QueryDetail } from "@/lib/routing/store/read/query-detail";
+import { queryPath, tablePath } from "@/lib/shared/paths";
 import { Findings } from "./findings";
-import { queryPath, tablePath } from "./links";
-import { Badge, FINDINGS, type Look, VERDICTS } from "./looks";
+import { FINDINGS, VERDICTS } from "./looks";
 import { SegmentTimeline, useZoom } from "./segment-timeline";
 
 /** Longer SQL would not survive as a link. */

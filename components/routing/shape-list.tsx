@@ -13,6 +13,7 @@ import {
   useScope,
   withParams,
 } from "@/components/ui";
+import type { Page } from "@/lib/http/list-query";
 import type { ShapeSummary } from "@/lib/routing/store/read/shapes";
 import { FINDINGS } from "./looks";
 import { SqlExcerpt } from "./query-list";
@@ -39,7 +40,7 @@ const COLUMNS: Column<ShapeSummary>[] = [
 
 export function ShapeList({ path }: { path: string }): ReactNode {
   const { from, to } = useScope();
-  const list = useApiList<{ items: ShapeSummary[]; next: string | null }>(`${path}/shapes`, { from, to });
+  const list = useApiList<Page<ShapeSummary>>(`${path}/shapes`, { from, to });
   return (
     <Card title="Queries by shape" description="Ranked by segments queried in vain, over the whole hours of this range">
       <ListTable

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import {
   Ago,
+  Badge,
   Card,
   CellNote,
   type Column,
@@ -11,16 +12,17 @@ import {
   formatCount,
   formatRatio,
   ListTable,
+  type Look,
   SearchBox,
   useApiList,
   useFilters,
   useScope,
 } from "@/components/ui";
+import type { Page } from "@/lib/http/list-query";
 import type { Status } from "@/lib/routing/rules/status";
 import type { TableSummary } from "@/lib/routing/store/read/table-list";
+import { tablePath } from "@/lib/shared/paths";
 import { EXAMPLE_RECORDS } from "./examples";
-import { tablePath } from "./links";
-import { Badge, type Look } from "./looks";
 
 export const TABLE_STATUSES: Record<Status, Look> = {
   rows_at_risk: { label: "Rows may be missing", tone: "broken" },
@@ -52,7 +54,7 @@ const COLUMNS: Column<TableSummary>[] = [
 export function TableList(): ReactNode {
   const [filters] = useFilters({ search: "" });
   const params = { ...useScope(), ...filters };
-  const list = useApiList<{ items: TableSummary[]; next: string | null }>("/routing/tables", params);
+  const list = useApiList<Page<TableSummary>>("/routing/tables", params);
   return (
     <Card>
       <FilterBar>

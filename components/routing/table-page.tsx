@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import {
   Ago,
   AppLink,
+  Badge,
   Card,
   CellNote,
   type Column,
@@ -22,11 +23,11 @@ import {
 import type { RouteReport } from "@/lib/routing/store/read/diagnosis";
 import type { QueryDetail } from "@/lib/routing/store/read/query-detail";
 import type { PhysicalTable, TableDetail } from "@/lib/routing/store/read/table-detail";
+import { queryPath, tablePath } from "@/lib/shared/paths";
 import { BrokerCharts } from "./broker-charts";
 import { BrokerStates, Diagnoses } from "./broker-diagnosis";
 import { Findings } from "./findings";
-import { queryPath, tablePath } from "./links";
-import { Badge, FAULTS, FINDINGS } from "./looks";
+import { FAULTS, FINDINGS } from "./looks";
 import { QueryList } from "./query-list";
 import { SegmentTimeline, useZoom } from "./segment-timeline";
 import { ShapeList } from "./shape-list";

@@ -1,11 +1,12 @@
 "use client";
 
-import { useState, type ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { AREA_NAMES } from "@/components/incidents/badges";
-import { Checkbox, encodePath, FormDialog, SelectField, TextField, useApiMutation } from "@/components/ui";
+import { Checkbox, FormDialog, SelectField, TextField, useApiMutation } from "@/components/ui";
 import type { postChannel } from "@/lib/channels/api";
 import type { ReplyOf } from "@/lib/http/endpoint";
-import { CHANNEL_KINDS, type Channel } from "./channel-kinds";
+import { encodePath } from "@/lib/shared/paths";
+import { type Channel, CHANNEL_KINDS } from "./channel-kinds";
 import { SecretDialog } from "./secret-dialog";
 
 const KIND_OPTIONS = Object.entries(CHANNEL_KINDS).map(([value, { label }]) => ({ value, label }));

@@ -1,7 +1,7 @@
 "use client";
 
 import { Plus, Send } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { AREA_NAMES } from "@/components/incidents/badges";
 import {
   Ago,
@@ -9,9 +9,9 @@ import {
   Card,
   CellNote,
   CodeBlock,
+  type Column,
   Dialog,
   EmptyState,
-  encodePath,
   ErrorNotice,
   formatCount,
   ListTable,
@@ -21,12 +21,12 @@ import {
   useApiList,
   useApiMutation,
   useMe,
-  type Column,
 } from "@/components/ui";
 import type { postChannelTest } from "@/lib/channels/api";
 import type { ReplyOf } from "@/lib/http/endpoint";
+import { encodePath } from "@/lib/shared/paths";
 import { ChannelForm } from "./channel-form";
-import { CHANNEL_KINDS, type Channel, type ChannelPage } from "./channel-kinds";
+import { type Channel, CHANNEL_KINDS, type ChannelPage } from "./channel-kinds";
 import { DeleteButton } from "./delete-button";
 
 function Health({ channel }: { channel: Channel }): ReactNode {

@@ -1,14 +1,14 @@
 "use client";
 
 import { Plus } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import {
   Ago,
   Button,
   Card,
   CellNote,
+  type Column,
   EmptyState,
-  encodePath,
   FormDialog,
   ListTable,
   SelectField,
@@ -16,10 +16,10 @@ import {
   Time,
   useApiList,
   useApiMutation,
-  type Column,
 } from "@/components/ui";
 import type { getTokens, postToken } from "@/lib/auth/api";
 import type { ReplyOf } from "@/lib/http/endpoint";
+import { encodePath } from "@/lib/shared/paths";
 import { DeleteButton } from "./delete-button";
 import { SecretDialog } from "./secret-dialog";
 

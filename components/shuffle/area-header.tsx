@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { AppLink, ButtonLink, EmptyState, PageHeader } from "@/components/ui";
+import { AppLink, PageHeader } from "@/components/ui";
 
 const PAGES = {
   Shuffles: { href: "/shuffles", description: "What Celeborn's mappers wrote, compared with what its readers got." },
@@ -30,33 +30,5 @@ export function AreaHeader({ page }: { page: keyof typeof PAGES }): ReactNode {
         ))}
       </nav>
     </>
-  );
-}
-
-const KEY = { appId: "app-1", shuffleId: 0 };
-const EXAMPLE = [
-  {
-    type: "shuffle.mapper",
-    ...KEY,
-    mapId: 0,
-    attemptId: 0,
-    numMappers: 1,
-    numPartitions: 1,
-    crc32PerPartition: [7],
-    bytesWrittenPerPartition: [100],
-  },
-  { type: "shuffle.reader", ...KEY, partitionId: 0, crc32: 7, bytesWritten: 100 },
-];
-
-export function NothingListed({ what, isFiltered }: { what: string; isFiltered: boolean }): ReactNode {
-  if (isFiltered) return <EmptyState title={`No ${what} match`}>Clear a filter, or widen the time range.</EmptyState>;
-  return (
-    <EmptyState
-      title={`No ${what} in this time range`}
-      records={EXAMPLE}
-      action={<ButtonLink href="/sources">Connect a source</ButtonLink>}
-    >
-      Attach the JVM agent to a Spark driver or Flink JobManager, collect their logs, or post reports yourself.
-    </EmptyState>
   );
 }

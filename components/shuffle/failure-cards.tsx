@@ -18,13 +18,15 @@ import {
   useApiList,
   withParams,
 } from "@/components/ui";
-import { shufflePath } from "@/lib/shared/shuffle-paths";
+import type { Page } from "@/lib/http/list-query";
+import { shufflePath } from "@/lib/shared/paths";
+import { DAY_MS } from "@/lib/shared/units";
 import type { FailureView } from "@/lib/shuffle/views/failure";
 import { KIND_LOOKS } from "./looks";
 import { PARTITION_ANCHOR } from "./partition-card";
 import { RunbookLink } from "./runbook-link";
 
-export type FailurePage = { items: FailureView[]; next: string | null };
+export type FailurePage = Page<FailureView>;
 
 export function failureHref(failure: FailureView): string {
   return withParams(shufflePath(failure), { partition: failure.partitionId });
@@ -61,7 +63,7 @@ function placeLinks(names: string[], filter: Params, param: string): ReactNode {
 
 function FailureCard({ failure }: { failure: FailureView }): ReactNode {
   const { kind, message, advice, code, findings, notes, cluster, appId, tasks, hosts, workers, repairedBy } = failure;
-  const around = { cluster, from: Date.parse(failure.time) - 30 * 86_400_000 };
+  const around = { cluster, from: Date.parse(failure.time) - 30 * DAY_MS };
   const places = {
     Task: placeLinks(tasks, { ...around, appId }, "task"),
     "Reader's host": placeLinks(hosts, around, "host"),

@@ -3,19 +3,20 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import {
+  Badge,
   Button,
   Card,
   type Column,
   EmptyState,
   formatBytes,
   ListTable,
+  type Look,
   StatusBadge,
   useApiList,
   useFilters,
   useScrollToHash,
 } from "@/components/ui";
 import type { Mark, PartitionView, ShareView } from "@/lib/shuffle/views/partition";
-import { Badge, type Look } from "./looks";
 import { PARTITION_LOOKS } from "./partition-map";
 import { ReadTable, TotalCell } from "./record-tables";
 

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import {
+  Badge,
   type Column,
   EmptyState,
   formatBytes,
@@ -13,9 +14,10 @@ import {
   useApiList,
   withParams,
 } from "@/components/ui";
+import type { Page } from "@/lib/http/list-query";
 import type { TotalText } from "@/lib/shuffle/rules/total";
 import type { ReadView, RecordView } from "@/lib/shuffle/views/records";
-import { Badge, KIND_LOOKS, VERDICT_LOOKS } from "./looks";
+import { KIND_LOOKS, VERDICT_LOOKS } from "./looks";
 import { Names } from "./names";
 
 export function TotalCell({ total }: { total: TotalText | null }): ReactNode {
@@ -61,7 +63,7 @@ const READ_COLUMNS: Column<ReadView>[] = [
 ];
 
 export function ReadTable({ path, partitionId }: { path: string; partitionId?: number }): ReactNode {
-  const list = useApiList<{ items: ReadView[]; next: string | null }>(`${path}/reads`, { partitionId, limit: 20 });
+  const list = useApiList<Page<ReadView>>(`${path}/reads`, { partitionId, limit: 20 });
   return (
     <ListTable
       label={partitionId === undefined ? "Reads" : "Reads of this partition"}
@@ -93,7 +95,7 @@ const RECORD_COLUMNS: Column<RecordView>[] = [
 ];
 
 export function RecordTable({ path, source }: { path: string; source: "reports" | "logs" }): ReactNode {
-  const list = useApiList<{ items: RecordView[]; next: string | null }>(`${path}/records`, { source });
+  const list = useApiList<Page<RecordView>>(`${path}/records`, { source });
   const what = source === "logs" ? "Log lines" : "Records";
   return (
     <ListTable

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { AppLink, Card, Facts, formatCount, Identifier, Notice, plural, Time } from "@/components/ui";
-import { shufflePath } from "@/lib/shared/shuffle-paths";
+import { shufflePath } from "@/lib/shared/paths";
 import type { ShuffleDetail } from "@/lib/shuffle/store/read/shuffles";
 import { formatCoverage, formatWritten, STATUS_LOOKS } from "./looks";
 import { RunbookLink } from "./runbook-link";

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import {
   Ago,
+  Badge,
   type Column,
   formatCount,
   ListTable,
@@ -11,9 +12,10 @@ import {
   StatusBadge,
   useApiList,
 } from "@/components/ui";
-import { shufflePath } from "@/lib/shared/shuffle-paths";
+import type { Page } from "@/lib/http/list-query";
+import { shufflePath } from "@/lib/shared/paths";
 import type { ShuffleView } from "@/lib/shuffle/views/shuffle";
-import { Badge, formatCoverage, formatWritten, STATUS_LOOKS } from "./looks";
+import { formatCoverage, formatWritten, STATUS_LOOKS } from "./looks";
 import { Names } from "./names";
 
 export function ApplicationName({ appName, appId }: { appName: string | null; appId: string }): ReactNode {
@@ -56,7 +58,7 @@ const WITHIN_APPLICATION: Column<ShuffleView>[] = [
 ];
 
 export function ShuffleTable({ params, empty }: { params: Params; empty: ReactNode }): ReactNode {
-  const list = useApiList<{ items: ShuffleView[]; next: string | null }>("/shuffles", params);
+  const list = useApiList<Page<ShuffleView>>("/shuffles", params);
   const columns = params.appId ? WITHIN_APPLICATION : ACROSS_APPLICATIONS;
   return (
     <ListTable

@@ -9,7 +9,6 @@ import {
   CellNote,
   type Column,
   EmptyState,
-  encodePath,
   ErrorNotice,
   FilterBar,
   FilterSelect,
@@ -27,6 +26,7 @@ import {
   useScope,
 } from "@/components/ui";
 import type { ReplyOf } from "@/lib/http/endpoint";
+import { encodePath } from "@/lib/shared/paths";
 import type { getSources } from "@/lib/sources/api";
 import { KINDS, STATES } from "./looks";
 

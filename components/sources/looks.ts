@@ -1,8 +1,8 @@
-import type { Tone } from "@/components/ui";
+import type { Look } from "@/components/ui";
 import type { SourceKind } from "@/lib/sources/records";
 import type { SourceState } from "@/lib/sources/store/read/sources";
 
-export const STATES: Record<SourceState, { label: string; tone: Tone }> = {
+export const STATES: Record<SourceState, Look> = {
   silent: { label: "Silent", tone: "warning" },
   troubled: { label: "Impaired", tone: "warning" },
   reporting: { label: "Reporting", tone: "fine" },

@@ -2,7 +2,8 @@
 
 import { Search } from "lucide-react";
 import { parseAsString, useQueryState, useQueryStates } from "nuqs";
-import { useEffect, useState, type ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
+import type { Look } from "./tone";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -80,4 +81,9 @@ export function FilterSelect({ param, label, options }: FilterSelectProps): Reac
       ))}
     </select>
   );
+}
+
+/** A filter's choices, led by the one that filters nothing. */
+export function optionsOf(all: string, looks: Record<string, Look>): { value: string; label: string }[] {
+  return [{ value: "", label: all }, ...Object.entries(looks).map(([value, { label }]) => ({ value, label }))];
 }

@@ -1,9 +1,13 @@
+import { grouped } from "@/lib/shared/counts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/shared/units";
+
+export { plural } from "@/lib/shared/counts";
+
 export type Instant = string | number | Date;
 
 const LOCALE = "en-US";
 export const NO_VALUE = "—";
 
-const counts = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 2 });
 const compactCounts = new Intl.NumberFormat(LOCALE, { notation: "compact", maximumFractionDigits: 1 });
 const signedCounts = new Intl.NumberFormat(LOCALE, { signDisplay: "exceptZero" });
 const TIME_PARTS = {
@@ -21,7 +25,7 @@ const timesWithYear = new Intl.DateTimeFormat(LOCALE, { ...TIME_PARTS, year: "nu
 /** 1,234,567. A decimal string stays exact, however long. */
 export function formatCount(value: number | bigint | string | null | undefined): string {
   if (value === null || value === undefined) return NO_VALUE;
-  return counts.format(typeof value === "string" ? BigInt(value) : value);
+  return grouped(typeof value === "string" ? BigInt(value) : value);
 }
 
 /** 1.2M, for axes. */
@@ -36,12 +40,7 @@ export function formatDifference(expected: number | string, observed: number | s
 
 /** 6.33× */
 export function formatRatio(value: number | null | undefined): string {
-  return value === null || value === undefined ? NO_VALUE : `${counts.format(value)}×`;
-}
-
-/** "1 shuffle", "2,000 shuffles". */
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${formatCount(count)} ${count === 1 ? one : many}`;
+  return value === null || value === undefined ? NO_VALUE : `${grouped(value)}×`;
 }
 
 /** 1,048,577 B: every digit, since one byte is the difference between sound and corrupt. */
@@ -56,7 +55,7 @@ export function formatSize(bytes: string | number | bigint | null | undefined): 
   if (bytes === null || bytes === undefined) return NO_VALUE;
   const size = Number(bytes);
   const power = Math.floor(Math.log2(Math.max(1, Math.abs(size))) / 10);
-  return `${counts.format(Number((size / 1024 ** power).toFixed(1)))}\u00a0${SIZE_UNITS[power]}`;
+  return `${grouped(Number((size / 1024 ** power).toFixed(1)))}\u00a0${SIZE_UNITS[power]}`;
 }
 
 /** Jan 2, 17:54:37 UTC, in the browser's zone, with the year unless it is this one. */
@@ -74,9 +73,9 @@ export function zoneName(instant: Instant): string {
 }
 
 const DURATION_UNITS = [
-  { name: "d", ms: 86_400_000 },
-  { name: "h", ms: 3_600_000 },
-  { name: "min", ms: 60_000 },
+  { name: "d", ms: DAY_MS },
+  { name: "h", ms: HOUR_MS },
+  { name: "min", ms: MINUTE_MS },
 ];
 
 /** 45 s, 12 min, 3 h, 2 d: the largest whole unit. */

@@ -18,11 +18,6 @@ export class ApiError extends Error {
   }
 }
 
-/** A template tag that encodes each value as one path segment: encodePath`/shuffles/${cluster}/${appId}`. */
-export function encodePath(parts: TemplateStringsArray, ...values: (string | number)[]): string {
-  return String.raw(parts, ...values.map(encodeURIComponent));
-}
-
 /** Adds a query string, leaving out what is empty. */
 export function withParams(path: string, params: Params = {}): string {
   const given = Object.entries(params).filter(([, value]) => value !== undefined && value !== null && value !== "");

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { TONES, type Tone } from "./tone";
+import { type Look, type Tone, TONES } from "./tone";
 
 interface StatusBadgeProps {
   tone: Tone;
@@ -25,6 +25,10 @@ export function StatusBadge({ tone, icon, children }: StatusBadgeProps): ReactNo
       {children}
     </span>
   );
+}
+
+export function Badge({ look }: { look: Look }): ReactNode {
+  return <StatusBadge tone={look.tone}>{look.label}</StatusBadge>;
 }
 
 /** A neutral label, such as an engine or a cluster. */

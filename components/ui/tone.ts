@@ -1,4 +1,4 @@
-import { CircleCheck, CircleHelp, Info, OctagonAlert, TriangleAlert, type LucideIcon } from "lucide-react";
+import { CircleCheck, CircleHelp, Info, type LucideIcon, OctagonAlert, TriangleAlert } from "lucide-react";
 
 /** Red is broken, amber a warning, green proven fine, grey cannot tell. Blue informs and judges nothing. */
 export type Tone = "broken" | "warning" | "fine" | "unknown" | "info";
@@ -10,3 +10,6 @@ export const TONES: Record<Tone, { icon: LucideIcon; text: string; soft: string;
   unknown: { icon: CircleHelp, text: "text-unknown", soft: "bg-unknown-soft", mark: "var(--color-unknown-mark)" },
   info: { icon: Info, text: "text-accent", soft: "bg-accent-soft", mark: "var(--color-series-1)" },
 };
+
+/** How one state is shown. */
+export type Look = { label: string; tone: Tone };

@@ -1,8 +1,9 @@
 import { db } from "@/lib/db/client";
 import { settings } from "@/lib/settings";
+import { MINUTE_MS } from "@/lib/shared/units";
 import { hashOf, newSecret } from "./secrets";
 
-const LINK_LIFE_MS = 60 * 60_000;
+const LINK_LIFE_MS = 60 * MINUTE_MS;
 
 /** A link that signs one browser in as the admin. It is printed, and so logged: it works once, and not for long. */
 export async function signInLink(): Promise<string> {

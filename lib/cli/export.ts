@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { Command } from "commander";
+import { grouped } from "@/lib/shared/counts";
 import { UserError } from "@/lib/user-error";
 
 export const exportCommand = new Command("export")
@@ -17,7 +18,7 @@ export const exportCommand = new Command("export")
     try {
       const write = (output: Writable): Promise<number> => exportAll(database.pool, output);
       const rows = await (file === "-" ? write(process.stdout) : writeNewFile(file, write));
-      console.error(`Exported ${rows.toLocaleString("en")} rows from ${database.description}.`);
+      console.error(`Exported ${grouped(rows)} rows from ${database.description}.`);
     } finally {
       await database.close();
     }

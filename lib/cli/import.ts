@@ -1,6 +1,7 @@
 import { open } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { Command } from "commander";
+import { grouped } from "@/lib/shared/counts";
 import { UserError } from "@/lib/user-error";
 
 export const importCommand = new Command("import")
@@ -15,7 +16,7 @@ export const importCommand = new Command("import")
     const database = await reachDatabase();
     try {
       const rows = await importAll(database.pool, input);
-      console.error(`Imported ${rows.toLocaleString("en")} rows into ${database.description}.`);
+      console.error(`Imported ${grouped(rows)} rows into ${database.description}.`);
     } finally {
       await database.close();
     }

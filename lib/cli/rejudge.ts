@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { grouped } from "@/lib/shared/counts";
 
 export const rejudgeCommand = new Command("rejudge")
   .description("derive every verdict again from the stored evidence")
@@ -11,7 +12,7 @@ export const rejudgeCommand = new Command("rejudge")
     const database = await openDatabase(reachUsedDatabase);
     try {
       for (const area of areas) {
-        if (area.rejudge) console.log(`${area.name}: judged ${(await area.rejudge()).toLocaleString("en")} again`);
+        if (area.rejudge) console.log(`${area.name}: judged ${grouped(await area.rejudge())} again`);
       }
     } finally {
       await database.close();

@@ -1,5 +1,6 @@
 import { ALL_DEMO_CLUSTERS, DEMO_PREFIX } from "@/lib/shared/demo-clusters";
 import { Prisma } from "./client";
+import { sql, type Sql } from "./sql";
 
 /** For a `cluster` column in a Prisma `where`. No cluster means every real one. */
 export function clusterWhere(cluster: string | undefined): Prisma.StringFilter {
@@ -8,11 +9,8 @@ export function clusterWhere(cluster: string | undefined): Prisma.StringFilter {
 }
 
 /** The same condition in SQL. */
-export function clusterSql(cluster: string | undefined, column: Prisma.Sql = Prisma.sql`cluster`): Prisma.Sql {
-  const isDemo = Prisma.sql`starts_with(${column}, ${DEMO_PREFIX})`;
-  if (cluster === undefined) return Prisma.sql`NOT ${isDemo}`;
-  return cluster === ALL_DEMO_CLUSTERS ? isDemo : Prisma.sql`${column} = ${cluster}`;
+export function clusterSql(cluster: string | undefined, column: Sql = sql`cluster`): Sql {
+  const isDemo = sql`starts_with(${column}, ${DEMO_PREFIX})`;
+  if (cluster === undefined) return sql`NOT ${isDemo}`;
+  return cluster === ALL_DEMO_CLUSTERS ? isDemo : sql`${column} = ${cluster}`;
 }
-
-/** Makes a user's text literal in Prisma's `contains` or in a LIKE pattern. */
-export const escapeLike = (text: string): string => text.replace(/[\\%_]/g, "\\$&");

@@ -1,5 +1,6 @@
 import { callServer } from "@/lib/cli/call-server";
 import { Sender } from "@/lib/collect/common/sender";
+import { grouped } from "@/lib/shared/counts";
 import { ALL_DEMO_CLUSTERS } from "@/lib/shared/demo-clusters";
 import { demoDay } from "./day";
 
@@ -14,5 +15,5 @@ export async function sendDemo(): Promise<void> {
   const { accepted, rejected } = await new Sender({ source: "demo", patienceMs: 60_000 }).send(demoDay(Date.now()));
   if (rejected.length > 0)
     throw new Error(`A demo record was rejected at ${rejected[0].pointer}: ${rejected[0].detail}`);
-  console.log(`Sent ${accepted.toLocaleString("en")} records. Remove them with: shufflewatch demo --remove`);
+  console.log(`Sent ${grouped(accepted)} records. Remove them with: shufflewatch demo --remove`);
 }

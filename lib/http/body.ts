@@ -1,9 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { MEBIBYTE } from "@/lib/shared/units";
 import { Problem } from "./problem";
-
-export const MEBIBYTE = 1024 * 1024;
 
 /** Stopping early leaves the connection open, so that the reason can still be sent. */
 export const piecesOf = (incoming: IncomingMessage): AsyncIterable<Buffer> =>

@@ -7,6 +7,11 @@ export interface Page<Item> {
   next: string | null;
 }
 
+export interface Paging {
+  limit: number;
+  cursor?: string;
+}
+
 export const pageQuery = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(100),
   cursor: z.string().max(8192).optional(),

@@ -15,3 +15,12 @@ export const rangeQuery = z.object({ from: bound("start").prefault("now-24h"), t
 
 /** For lists, which show everything unless they are given a range. */
 export const optionalRangeQuery = z.object({ from: bound("start").optional(), to: bound("end").optional() });
+
+export interface TimeRange {
+  from: number;
+  to: number;
+}
+
+export interface ChartScope extends TimeRange {
+  cluster?: string;
+}

@@ -4,6 +4,7 @@ import { endpoint } from "@/lib/http/endpoint";
 import { clusterQuery, pageQuery } from "@/lib/http/list-query";
 import { orNotFound, Problem } from "@/lib/http/problem";
 import { anyInstant, text } from "@/lib/ingest/fields";
+import { DAY_MS } from "@/lib/shared/units";
 import type { Action } from "./rules/actions";
 import { AREAS, type Incident, SEVERITIES, STATES } from "./rules/model";
 import { act } from "./store/actions";
@@ -22,7 +23,7 @@ const muteBody = z.object({
   until: anyInstant
     .transform((time) => new Date(time))
     .refine((until) => until.getTime() > Date.now(), "must be in the future")
-    .refine((until) => until.getTime() < Date.now() + MAX_MUTE_DAYS * 86_400_000, "must be within a year"),
+    .refine((until) => until.getTime() < Date.now() + MAX_MUTE_DAYS * DAY_MS, "must be within a year"),
 });
 
 const states = z

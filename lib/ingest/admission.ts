@@ -1,5 +1,5 @@
-import { MEBIBYTE } from "@/lib/http/body";
 import { Problem } from "@/lib/http/problem";
+import { MEBIBYTE } from "@/lib/shared/units";
 
 const MAX_BYTES = 32 * MEBIBYTE;
 const MAX_REQUESTS = 1000;

@@ -1,9 +1,10 @@
 import { unescape } from "node:querystring";
 import type { Feature } from "@/lib/area";
 import { areas } from "@/lib/areas";
-import { MEBIBYTE, readBody } from "@/lib/http/body";
-import { endpoint, type Call } from "@/lib/http/endpoint";
+import { readBody } from "@/lib/http/body";
+import { type Call, endpoint } from "@/lib/http/endpoint";
 import { Problem } from "@/lib/http/problem";
+import { MEBIBYTE } from "@/lib/shared/units";
 import { admit } from "./admission";
 import { forgetCluster, listClusters } from "./cluster-reports";
 import { name } from "./fields";

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { MINUTE_MS } from "@/lib/shared/units";
 
 const EARLIEST_TIME = Date.UTC(2000, 0, 1);
-const MAX_AHEAD_MS = 10 * 60_000;
+const MAX_AHEAD_MS = 10 * MINUTE_MS;
 
 /** Words a wrong type as `message`, and a missing field as such. */
 export const mustBe = (message: string): { error(issue: { input?: unknown }): string } => ({

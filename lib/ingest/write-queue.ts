@@ -1,6 +1,6 @@
 import type { StoreOutcome } from "@/lib/area";
 import { connectionLimit } from "@/lib/db/client";
-import { MEBIBYTE } from "@/lib/http/body";
+import { MEBIBYTE } from "@/lib/shared/units";
 import { storeBatch } from "./store-batch";
 import type { ValidRecord } from "./validate";
 

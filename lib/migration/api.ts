@@ -74,7 +74,7 @@ export const migrationEndpoints: Endpoint[] = [
     scope: "read",
     summary: "Chart checkpoints by stage over time",
     query: rangeQuery.extend(clusterQuery.shape),
-    handle: ({ query }) => readProgress(query.cluster, query),
+    handle: ({ query }) => readProgress(query),
   }),
   endpoint({
     method: "POST",

@@ -1,7 +1,7 @@
 import { NAMING_FLAG, upgradeConfig } from "@/lib/shared/spark-settings";
+import { HOUR_MS } from "@/lib/shared/units";
 import type { Files, Mode } from "./rules/scan";
 
-const HOUR = 3_600_000;
 const BATCHES_PER_HOUR = 60;
 const SCAN_HOURS_AGO = [23, 20, 17, 14, 11, 8, 5, 3, 1, 0.01];
 
@@ -113,7 +113,7 @@ function scanOf(query: Query, index: number, hoursAgo: number, now: number): Fil
     const sinceReset = fault === "topic reset" ? batch - batchAt(index, 5) : -1;
     const offsets = sources.map((source) => offsetOf(source, sinceReset >= 0 ? sinceReset : stepOf(batch)));
     if (isV2 && fault === "swap") offsets.unshift(...offsets.splice(1, 1));
-    const batchTimestampMs = Math.round(now - (batchAt(index, 0) - batch) * (HOUR / BATCHES_PER_HOUR));
+    const batchTimestampMs = Math.round(now - (batchAt(index, 0) - batch) * (HOUR_MS / BATCHES_PER_HOUR));
     const conf = { "spark.sql.shuffle.partitions": "200", ...(isV2 && { [NAMING_FLAG]: String(names[0] !== null) }) };
     const lines = isV2 ? offsets.map((offset, line) => `${names[line] ?? line}:${offset}`) : offsets;
     scan[`offsets/${batch}`] = [
@@ -136,7 +136,7 @@ function scanOf(query: Query, index: number, hoursAgo: number, now: number): Fil
 
 /** A day in which one cluster moves its queries to V2, with a checkpoint in each state. */
 export function demoRecords(now: number): { type: string; time: number }[] {
-  const ago = (hours: number): number => Math.round(now - hours * HOUR);
+  const ago = (hours: number): number => Math.round(now - hours * HOUR_MS);
   const engines = [
     {
       type: "migration.engine",

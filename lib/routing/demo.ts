@@ -1,7 +1,6 @@
+import { HOUR_MS, MINUTE_MS } from "@/lib/shared/units";
 import type { RoutingInput } from "./records";
 
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
 const [EAST, WEST] = ["demo:east", "demo:west"];
 const TIME_COLUMN = { name: "ts", dataType: "LONG", format: "1:MILLISECONDS:EPOCH" };
 const WINDOW_HOURS = 8;
@@ -80,7 +79,7 @@ function snapshot(table: DemoTable, clock: Clock, baseTime: number | undefined):
 
 function* brokerReports(index: number, clock: Clock): Generator<RoutingInput> {
   const { hour, timeOf } = clock;
-  const time = clock.time + MINUTE + index * 7000;
+  const time = clock.time + MINUTE_MS + index * 7000;
   const since = timeOf(hour - WINDOW_HOURS);
   let requests = 0;
   const needed = ({ partitions }: DemoTable): number => partitions * (WINDOW_HOURS + 1);
@@ -97,7 +96,7 @@ function* brokerReports(index: number, clock: Clock): Generator<RoutingInput> {
   }
 
   // The first broker was restarted with the fix. The second still holds every remote commit since it started.
-  const fixedAt = timeOf(0) + FIX_MINUTES * MINUTE;
+  const fixedAt = timeOf(0) + FIX_MINUTES * MINUTE_MS;
   const isFixed = index === 0 && time > fixedAt;
   const remoteCount = TRIPS.partitions * (isFixed ? 1 : hour - BROKERS_STARTED_HOUR + 1);
   const federated = `SET enableMultiClusterRouting=true; SELECT city, COUNT(*) FROM allTrips WHERE ts >= ${since} GROUP BY city`;
@@ -121,11 +120,11 @@ function* brokerReports(index: number, clock: Clock): Generator<RoutingInput> {
     needed(ORDERS),
   );
 
-  if ((clock.time - timeOf(0)) % (30 * MINUTE) !== 0) return;
+  if ((clock.time - timeOf(0)) % (30 * MINUTE_MS) !== 0) return;
   const wrapped = `SELECT MAX(amount) FROM payments WHERE toEpochSeconds(ts) >= ${Math.floor(since / 1000)}`;
   yield query(PAYMENTS, wrapped, all(PAYMENTS), all(PAYMENTS));
   const probe = { type: "routing.probe", time: time - 20_000 } as const;
-  const brokerStartedAt = isFixed ? fixedAt : timeOf(BROKERS_STARTED_HOUR) + MINUTE;
+  const brokerStartedAt = isFixed ? fixedAt : timeOf(BROKERS_STARTED_HOUR) + MINUTE_MS;
   yield { ...probe, cluster: EAST, broker: brokerName(EAST, index), table: "allTrips", remoteCount, brokerStartedAt };
   const segments = [...segmentNames(ORDERS, hour + 1, clock), ...lost];
   yield { ...probe, cluster: WEST, broker: brokerName(WEST, index), table: "orders_REALTIME", segments };
@@ -136,8 +135,8 @@ function* brokerReports(index: number, clock: Clock): Generator<RoutingInput> {
  * federation that grows to 684 segments queried where 108 are needed, on the one broker that was not yet fixed.
  */
 export function* demoRecords(now: number): Generator<RoutingInput> {
-  const newestCommit = now - 12 * MINUTE;
-  const timeOf = (hour: number): number => newestCommit + hour * HOUR;
+  const newestCommit = now - 12 * MINUTE_MS;
+  const timeOf = (hour: number): number => newestCommit + hour * HOUR_MS;
   const start = timeOf(-24);
   yield {
     type: "routing.logicalTable",
@@ -147,10 +146,10 @@ export function* demoRecords(now: number): Generator<RoutingInput> {
     physicalTables: ["trips_REALTIME"],
     remoteClusters: [WEST],
   };
-  for (let time = start; time < now - MINUTE; time += 5 * MINUTE) {
-    const clock = { time, hour: Math.floor((time - newestCommit) / HOUR), timeOf };
-    if ((time - start) % (10 * MINUTE) === 0) {
-      for (const table of TABLES) yield snapshot(table, clock, time === start ? undefined : time - 10 * MINUTE);
+  for (let time = start; time < now - MINUTE_MS; time += 5 * MINUTE_MS) {
+    const clock = { time, hour: Math.floor((time - newestCommit) / HOUR_MS), timeOf };
+    if ((time - start) % (10 * MINUTE_MS) === 0) {
+      for (const table of TABLES) yield snapshot(table, clock, time === start ? undefined : time - 10 * MINUTE_MS);
     }
     yield* brokerReports(0, clock);
     yield* brokerReports(1, clock);

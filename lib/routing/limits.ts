@@ -1,4 +1,6 @@
-export const MAX_SQL_BYTES = 1024 * 1024;
+import { MEBIBYTE } from "@/lib/shared/units";
+
+export const MAX_SQL_BYTES = MEBIBYTE;
 
 /** Characters in the name of a table or a segment. */
 export const MAX_NAME_LENGTH = 512;

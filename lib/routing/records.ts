@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Received } from "@/lib/area";
 import { count, instant, name, recordOf, text } from "@/lib/ingest/fields";
+import { isObject } from "@/lib/shared/is-object";
 import { MAX_CLUSTERS, MAX_FIELD_LENGTH, MAX_MEMBERS, MAX_NAME_LENGTH, MAX_SEGMENTS, MAX_SQL_BYTES } from "./limits";
 import { schemaProblem } from "./rules/pruning";
 import { KEPT_FIELDS, type SegmentRecord } from "./rules/segment";
@@ -18,10 +19,6 @@ const digitsOrName = z.preprocess(
 );
 
 const physicalTable = name.refine((table) => splitTableName(table).type !== null, "must end in _OFFLINE or _REALTIME");
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** Read by hand, since a schema for each of 100,000 segments would cost more than all the rest of a snapshot. */
 function readSegments(given: unknown, context: z.RefinementCtx): Map<string, SegmentRecord> {

@@ -1,5 +1,6 @@
 import type { Status, Verification } from "@/lib/migration/rules/judge";
 import type { Blocker, Obstacle, OnRestart } from "@/lib/migration/rules/readiness";
+import { HOUR_MS } from "./units";
 
 /** Worst first. */
 export const STATUS_LABELS: Record<Status, string> = {
@@ -25,7 +26,7 @@ export const STAGES = {
   broken: ["upgrade_failed", "unreadable"],
 } satisfies Record<string, Status[]>;
 
-export const STALE_AFTER_MS = 3_600_000;
+export const STALE_AFTER_MS = HOUR_MS;
 
 export const ON_RESTART: Record<OnRestart, string> = {
   fails: "The query would fail to start.",

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { int64 } from "@/lib/ingest/fields";
+import { grouped } from "@/lib/shared/counts";
 import { MAX_COUNT } from "./limits";
 import { WORD_BYTES, wordsOfBytes } from "./rules/cells";
 
@@ -7,7 +8,7 @@ import { WORD_BYTES, wordsOfBytes } from "./rules/cells";
 
 export const CHECKSUM_RULE = "must be a 32-bit integer";
 const BYTE_COUNT_RULE = "must be a 64-bit integer, as a number or a decimal string";
-const TOO_MANY = `must hold at most ${MAX_COUNT.toLocaleString("en-US")} values`;
+const TOO_MANY = `must hold at most ${grouped(MAX_COUNT)} values`;
 const WORD = 2 ** 32;
 const SHORT_DECIMAL = /^\d{1,15}$/;
 

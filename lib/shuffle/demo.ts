@@ -1,9 +1,8 @@
 import { type Random, seededRandom } from "@/lib/demo/random";
+import { HOUR_MS, MINUTE_MS } from "@/lib/shared/units";
 import type { Total } from "./rules/total";
 import { type Plan, SimulatedShuffle } from "./simulation";
 
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
 const EAST = "demo:east";
 const WEST = "demo:west";
 const BAD_HOST = "compute-17.east.example.net";
@@ -131,9 +130,10 @@ function checkOff(time: number, random: Random): object[] {
 
 export function* demoRecords(now: number): Iterable<object> {
   const random = seededRandom(7);
-  for (let index = 0; index < 144; index++) yield* routine(now - 24 * HOUR + (index * 10 + 7) * MINUTE, index, random);
-  yield* checkOff(now - 14 * HOUR, random);
-  yield* cleanRerun(now - 9 * HOUR, random);
-  yield* flinkFailure(now - 4 * HOUR, random);
-  yield* suspectOutput(now - 47 * MINUTE, random);
+  for (let index = 0; index < 144; index++)
+    yield* routine(now - 24 * HOUR_MS + (index * 10 + 7) * MINUTE_MS, index, random);
+  yield* checkOff(now - 14 * HOUR_MS, random);
+  yield* cleanRerun(now - 9 * HOUR_MS, random);
+  yield* flinkFailure(now - 4 * HOUR_MS, random);
+  yield* suspectOutput(now - 47 * MINUTE_MS, random);
 }

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Received } from "@/lib/area";
 import { count, int32, int64, mustBe, name, recordOf } from "@/lib/ingest/fields";
+import { grouped } from "@/lib/shared/counts";
 import { byteCountArray, CHECKSUM_RULE, checksumArray, isChecksum } from "./arrays";
 import { MAX_COUNT, MAX_MESSAGE, MAX_PLACES } from "./limits";
 import { type Reason, VERDICT_OF_REASON, WHOLE } from "./rules/verdicts";
 
 const flag = z.boolean(mustBe("true or false"));
-const size = count.max(MAX_COUNT, `must be at most ${MAX_COUNT.toLocaleString("en-US")}`);
+const size = count.max(MAX_COUNT, `must be at most ${grouped(MAX_COUNT)}`);
 const partitionType = z.enum(["REDUCE", "MAP"], mustBe("REDUCE or MAP"));
 const checksum = z
   .number(mustBe("a 32-bit integer"))

@@ -7,17 +7,18 @@ import { Harvest } from "@/lib/collect/logs/parse/harvest";
 import { isTimeZone } from "@/lib/collect/logs/parse/log-clock";
 import { LogReader } from "@/lib/collect/logs/parse/log-reader";
 import { summarise } from "@/lib/collect/logs/summary";
-import { MEBIBYTE, piecesOf } from "@/lib/http/body";
+import { piecesOf } from "@/lib/http/body";
 import { endpoint } from "@/lib/http/endpoint";
 import { Problem } from "@/lib/http/problem";
 import { name } from "@/lib/ingest/fields";
 import { deliver } from "@/lib/ingest/thread";
 import { DEFAULT_CLUSTER } from "@/lib/ingest/validate";
+import { MEBIBYTE, MINUTE_MS } from "@/lib/shared/units";
 import { noteRejections } from "./store/rejections";
 
 const MAX_BYTES = 1024 * MEBIBYTE;
 const MAX_UPLOADS = 4;
-const RANGE_MARGIN_MS = 5 * 60_000;
+const RANGE_MARGIN_MS = 5 * MINUTE_MS;
 const DEFAULT_BROKER = "uploaded log";
 
 let uploadsInProgress = 0;

@@ -1,5 +1,6 @@
-import { db, Prisma } from "@/lib/db/client";
+import { db } from "@/lib/db/client";
 import { isDistributed } from "@/lib/db/distributed";
+import { sql } from "@/lib/db/sql";
 import { endpoint } from "@/lib/http/endpoint";
 import { settings } from "@/lib/settings";
 
@@ -17,8 +18,8 @@ export const getStorage = endpoint({
   summary: "Show what is stored, and for how long",
   async handle() {
     const shards = (await isDistributed(db()))
-      ? Prisma.sql`SELECT table_name::oid AS oid, sum(shard_size)::bigint AS bytes FROM citus_shards GROUP BY 1`
-      : Prisma.sql`SELECT 0::oid AS oid, 0::bigint AS bytes`;
+      ? sql`SELECT table_name::oid AS oid, sum(shard_size)::bigint AS bytes FROM citus_shards GROUP BY 1`
+      : sql`SELECT 0::oid AS oid, 0::bigint AS bytes`;
     const tables = await db().$queryRaw<StoredTable[]>`
       SELECT relname::text AS name, CASE WHEN shards.bytes IS NULL THEN nullif(reltuples, -1)::float8 END AS rows,
         coalesce(shards.bytes, pg_total_relation_size(oid)) AS bytes

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Cutoffs, Feature, Job } from "@/lib/area";
 import { settings } from "@/lib/settings";
+import { DAY_MS } from "@/lib/shared/units";
 
-const DAY_MS = 86_400_000;
 const SWEEP_EVERY_MS = 60_000;
 /** A run ends after this long, so that a shutdown need not wait for a backlog. The next run goes on with it. */
 const RUN_MS = 3000;

@@ -1,3 +1,4 @@
+import { jsonRows } from "@/lib/db/json-rows";
 import { subjectId } from "@/lib/db/subject-id";
 import type { Transaction } from "@/lib/db/transaction";
 import { floorTo, GRAINS_MS } from "./grains";
@@ -50,7 +51,7 @@ export async function addTotals(tx: Transaction, increments: Increment[], now: D
   await tx.$executeRaw`
     INSERT INTO chart_totals (subject_id, grain_ms, bucket_ms, series_id, metric, cluster, series, value, updated_at)
     SELECT subject_id, grain, time - time % grain, series_id, metric, cluster, series, sum(value), ${now}::timestamptz
-    FROM json_to_recordset(${JSON.stringify(rows)}::json)
+    FROM json_to_recordset(${jsonRows(rows)}::json)
       AS r(subject_id uuid, series_id uuid, metric text, cluster text, series text, time bigint, value float8),
       unnest(${GRAINS_MS}::int[]) AS grain
     GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 1, 2, 3, 4

@@ -1,14 +1,22 @@
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/shared/units";
 
 /** The bucket widths that are stored, finest first. */
-export const GRAINS_MS = [MINUTE, 15 * MINUTE, 6 * HOUR];
+export const GRAINS_MS = [MINUTE_MS, 15 * MINUTE_MS, 6 * HOUR_MS];
 
 /** The finest buckets are most of the rows, and go early. */
-export const FINEST_GRAIN_KEPT_MS = 14 * DAY;
+export const FINEST_GRAIN_KEPT_MS = 14 * DAY_MS;
 
-const STEPS_MS = [MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE, 2 * HOUR, 6 * HOUR, DAY, 7 * DAY, 91 * DAY];
+const STEPS_MS = [
+  MINUTE_MS,
+  5 * MINUTE_MS,
+  15 * MINUTE_MS,
+  30 * MINUTE_MS,
+  2 * HOUR_MS,
+  6 * HOUR_MS,
+  DAY_MS,
+  7 * DAY_MS,
+  91 * DAY_MS,
+];
 const MAX_POINTS = 125;
 
 export const floorTo = (time: number, width: number): number => Math.floor(time / width) * width;

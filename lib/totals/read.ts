@@ -2,6 +2,7 @@ import { db } from "@/lib/db/client";
 import { clusterSql } from "@/lib/db/cluster-filter";
 import { subjectId } from "@/lib/db/subject-id";
 import { Problem } from "@/lib/http/problem";
+import type { ChartScope } from "@/lib/http/range-query";
 import { axisFor } from "./grains";
 
 export interface TimeSeries {
@@ -12,12 +13,9 @@ export interface TimeSeries {
   series: { name: string; points: (number | null)[] }[];
 }
 
-interface TotalsQuery {
+interface TotalsQuery extends ChartScope {
   metric: string;
   subject?: string;
-  cluster?: string;
-  from: number;
-  to: number;
 }
 
 /** Sums a metric over a range. Series of the same name in several clusters are added together. */
@@ -30,15 +28,25 @@ export async function readTotals({ metric, subject = "", cluster, ...range }: To
     WHERE subject_id = ${subjectId(metric, subject)}::uuid AND grain_ms = ${grainMs}::int
       AND bucket_ms >= ${from}::bigint AND bucket_ms < ${to}::bigint AND ${clusterSql(cluster)}
     GROUP BY 1, 2`;
-  const pointsByName = new Map<string, (number | null)[]>();
+  const byName = new Map<string, (number | null)[]>();
   for (const { series, step, value } of rows) {
-    if (!pointsByName.has(series)) pointsByName.set(series, Array(length).fill(null));
-    pointsByName.get(series)![step] = value;
+    if (!byName.has(series)) byName.set(series, Array(length).fill(null));
+    byName.get(series)![step] = value;
   }
   return {
     from: new Date(from).toISOString(),
     to: new Date(to).toISOString(),
     stepMs,
-    series: [...pointsByName.keys()].sort().map((name) => ({ name, points: pointsByName.get(name)! })),
+    series: [...byName.keys()].sort().map((name) => ({ name, points: byName.get(name)! })),
   };
+}
+
+export type Points = TimeSeries["series"][number]["points"];
+
+export function pointsByName({ series }: TimeSeries): Map<string, Points> {
+  return new Map(series.map(({ name, points }) => [name, points]));
+}
+
+export function sumOf(points: Points | undefined): number {
+  return points?.reduce<number>((sum, point) => sum + (point ?? 0), 0) ?? 0;
 }

@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
 import { shellQuote } from "@/components/ui/curl";
 import { formatAge, formatBytes, formatDifference, formatSize, formatTime } from "@/components/ui/format";
-import { encodePath, withParams } from "@/components/ui/request";
+import { withParams } from "@/components/ui/request";
+import { encodePath } from "@/lib/shared/paths";
 
 const plain = (text: string) => text.replaceAll("\u00a0", " ");
 

@@ -1,12 +1,13 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { AreaHeader, NothingListed } from "@/components/shuffle/area-header";
+import { AreaHeader } from "@/components/shuffle/area-header";
 import { CoverageChart, StatusStats } from "@/components/shuffle/coverage";
-import { optionsOf, STATUS_LOOKS } from "@/components/shuffle/looks";
+import { STATUS_LOOKS } from "@/components/shuffle/looks";
 import { MismatchChart } from "@/components/shuffle/mismatch-chart";
+import { NothingListed } from "@/components/shuffle/nothing-listed";
 import { ShuffleTable } from "@/components/shuffle/shuffle-table";
-import { Card, FilterBar, FilterSelect, SearchBox, useFilters, useScope } from "@/components/ui";
+import { Card, FilterBar, FilterSelect, optionsOf, SearchBox, useFilters, useScope } from "@/components/ui";
 
 export default function ShufflesPage(): ReactNode {
   const scope = useScope();

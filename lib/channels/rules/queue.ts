@@ -1,8 +1,9 @@
 import { isWorse, type State } from "@/lib/incidents/rules/model";
+import { MINUTE_MS } from "@/lib/shared/units";
 import { type DigestMessage, type IncidentMessage, isPage, type Kind } from "./model";
 
 /** A channel is in a storm while more than `STORM_SIZE` events are waiting or were queued within the window. */
-export const STORM_WINDOW_MS = 5 * 60_000;
+export const STORM_WINDOW_MS = 5 * MINUTE_MS;
 export const STORM_SIZE = 20;
 /** Each digest in the window adds this much to the wait for the next. */
 const DIGEST_GAP_MS = 30_000;

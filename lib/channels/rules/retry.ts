@@ -1,9 +1,10 @@
+import { MINUTE_MS } from "@/lib/shared/units";
 import type { Kind } from "./model";
 
 const FIRST_RETRY_MS = 2_000;
-const MAX_RETRY_MS = 5 * 60_000;
-const MAX_RETRY_AFTER_MS = 60 * 60_000;
-export const GIVE_UP_AFTER_MS = 3 * 24 * 60 * 60_000;
+const MAX_RETRY_MS = 5 * MINUTE_MS;
+const MAX_RETRY_AFTER_MS = 60 * MINUTE_MS;
+export const GIVE_UP_AFTER_MS = 3 * 24 * 60 * MINUTE_MS;
 /** Short, so that a receiver which has recovered is soon found out. */
 const MAX_PAUSE_MS = 30_000;
 /** Slack takes one message a second, and PagerDuty 120 events a minute, of which a delivery may need two. */

@@ -1,4 +1,5 @@
 import type { Signal } from "@/lib/incidents/signal";
+import { MINUTE_MS } from "@/lib/shared/units";
 import type { Work } from "@/lib/work";
 import { describe, type Receipt } from "../send";
 import type { Channel } from "./channel";
@@ -6,7 +7,7 @@ import type { Channel } from "./channel";
 /** The cluster of incidents about shufflewatch itself. */
 const OWN_CLUSTER = "shufflewatch";
 /** A channel that has failed this long becomes an incident, which the other channels then deliver. */
-const FAILING_TOO_LONG_MS = 5 * 60_000;
+const FAILING_TOO_LONG_MS = 5 * MINUTE_MS;
 
 function healthSignal(channel: Channel, state: Signal["state"], title: string, now: Date): Signal {
   return {

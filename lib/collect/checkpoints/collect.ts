@@ -1,9 +1,8 @@
 import pLimit from "p-limit";
-
 import type { Collector } from "@/lib/collect/common/collector";
 import { counted, describeDelivery } from "@/lib/collect/common/wording";
 import type { Mode } from "@/lib/migration/rules/scan";
-
+import { MINUTE_MS } from "@/lib/shared/units";
 import { describeError, discover } from "./discover";
 import { Outbox } from "./outbox";
 import type { Storage } from "./storage";
@@ -16,7 +15,7 @@ export interface ScanSettings {
 }
 
 const SCANS_AT_ONCE = 8;
-const SEARCH_EVERY_MS = 5 * 60_000;
+const SEARCH_EVERY_MS = 5 * MINUTE_MS;
 const TICK_SECONDS = 1;
 
 /** Finds the checkpoints under each root, scans those that are due, and sends what it saw. */

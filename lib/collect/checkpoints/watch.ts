@@ -1,6 +1,6 @@
 import { soundOffsetFile } from "@/lib/migration/rules/log-files";
 import { type Files, layoutOf, longestPauseMs } from "@/lib/migration/rules/scan";
-
+import { HOUR_MS } from "@/lib/shared/units";
 import { readCheckpoint } from "./read-checkpoint";
 import { joinPath, type Storage } from "./storage";
 
@@ -15,7 +15,7 @@ export interface Sighting {
 }
 
 const NEWEST_FILES_READ = 6;
-const SOURCE_LOGS_EVERY_MS = 3_600_000;
+const SOURCE_LOGS_EVERY_MS = HOUR_MS;
 export const CLOSEST_WATCH_MS = 5000;
 
 /** One checkpoint, and when to look at it next. */

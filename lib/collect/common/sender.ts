@@ -2,11 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { constants, gzip } from "node:zlib";
 import type { ServerAddress } from "@/lib/cli/server-address";
-import { DeliveryError, postIngest, type Attempt } from "./ingest-request";
+import { MEBIBYTE } from "@/lib/shared/units";
+import { type Attempt, DeliveryError, postIngest } from "./ingest-request";
 
 const BATCH_RECORDS = 2000;
-const BATCH_BYTES = 4 * 2 ** 20;
-const MAX_BODY_BYTES = 64 * 2 ** 20;
+const BATCH_BYTES = 4 * MEBIBYTE;
+const MAX_BODY_BYTES = 64 * MEBIBYTE;
 const MAX_PAUSE_MS = 15_000;
 const MAX_RETRY_AFTER_MS = 300_000;
 

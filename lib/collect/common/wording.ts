@@ -1,6 +1,8 @@
+import { plural } from "@/lib/shared/counts";
+
 /** Empty for none, so that a list can leave it out. */
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return count === 0 ? "" : `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+export function counted(count: number, one: string, many?: string): string {
+  return count === 0 ? "" : plural(count, one, many);
 }
 
 export function describeDelivery(

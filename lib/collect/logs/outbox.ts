@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { MEBIBYTE } from "@/lib/shared/units";
 import type { Harvest, LogRecord } from "./parse/harvest";
 
 const FULL_RECORDS = 1500;
 /** A record's strings are slices that keep the text they came from in memory, so a sparse log is sent on by size. */
-const FULL_BYTES = 16 * 2 ** 20;
+const FULL_BYTES = 16 * MEBIBYTE;
 
 /** Sends a harvest's records one batch at a time, while the next batch is being read. */
 export class Outbox {

@@ -1,9 +1,9 @@
 import { counted } from "@/lib/collect/common/wording";
+import { grouped } from "@/lib/shared/counts";
+import { DAY_MS } from "@/lib/shared/units";
 import type { Counts, Harvest } from "./parse/harvest";
 import { MAX_LINE_BYTES } from "./parse/log-reader";
 import type { LoggedRead } from "./parse/sightings";
-
-const DAY_MS = 86_400_000;
 
 const FAILURE_WORDS: Partial<Record<LoggedRead["reason"], string>> = {
   whole_mismatch: "other bytes were read than written",
@@ -54,7 +54,7 @@ function caveats(
   { timeZone, defaultBroker }: SummarySettings,
 ): (string | false)[] {
   const ifAny = (key: keyof Counts, sentence: (count: string) => string): string | false =>
-    counts[key] > 0 && sentence(counts[key].toLocaleString("en"));
+    counts[key] > 0 && sentence(grouped(counts[key]));
   return [
     ifAny(
       "acceptedReads",

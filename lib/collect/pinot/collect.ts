@@ -1,6 +1,7 @@
 import { runCollector } from "@/lib/collect/common/collector";
 import type { CollectorOptions } from "@/lib/collect/common/options";
 import { schemaProblem } from "@/lib/routing/rules/pruning";
+import { grouped } from "@/lib/shared/counts";
 import { UserError } from "@/lib/user-error";
 import { authorizationFrom } from "./client";
 import { Scanner, withoutType } from "./scanner";
@@ -52,7 +53,7 @@ export async function collectPinot(controllerUrl: string, options: PinotOptions)
       const { tables, segments, probes, problems } = await scanner.scan();
       collector.setProblems(problems);
       if (tables !== tablesLastTime)
-        collector.note(`Tables read: ${tables}. Segments: ${segments.toLocaleString("en")}. Broker probes: ${probes}.`);
+        collector.note(`Tables read: ${tables}. Segments: ${grouped(segments)}. Broker probes: ${probes}.`);
       tablesLastTime = tables;
     });
   });

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { db, Prisma } from "@/lib/db/client";
-import { clusterSql, escapeLike } from "@/lib/db/cluster-filter";
-import { type Page, readCursor, toPage } from "@/lib/http/list-query";
+import { db } from "@/lib/db/client";
+import { clusterSql } from "@/lib/db/cluster-filter";
+import { allOf, likePattern, sql, type Sql } from "@/lib/db/sql";
+import { type Page, type Paging, readCursor, toPage } from "@/lib/http/list-query";
 import {
   AREAS,
   type EntryKind,
@@ -14,11 +15,6 @@ import {
 } from "../rules/model";
 import { type IncidentView, viewOf } from "../view";
 import { fromRows, type Row } from "./rows";
-
-interface Paging {
-  limit: number;
-  cursor?: string;
-}
 
 export interface IncidentFilter extends Paging {
   cluster?: string;
@@ -52,20 +48,20 @@ const rankedKey = z.tuple([z.int32(), z.iso.datetime({ precision: 3 }).startsWit
 type Ranked = { rank: number; sortedAt: Date; id: string };
 
 /** Among critical incidents, damage that got through comes before damage that was stopped. */
-const WORST_FIRST = Prisma.sql`
+const WORST_FIRST = sql`
   3 * array_position(ARRAY['resolved', 'muted', 'acknowledged', 'open'], state) + CASE
     WHEN severity <> 'critical' OR state = 'resolved' THEN 0
     WHEN EXISTS (SELECT 1 FROM incident_parts part
       WHERE part.incident_id = incidents.id AND part.state = 'firing' AND part.severity = 'critical' AND part.urgent) THEN 2
     ELSE 1 END`;
-const FIRING_FIRST = Prisma.sql`4 * (state = 'firing')::int + 2 * (severity = 'critical')::int + urgent::int`;
+const FIRING_FIRST = sql`4 * (state = 'firing')::int + 2 * (severity = 'critical')::int + urgent::int`;
 
 /** One page of `rows`, which must have the columns `rank`, `sorted_at` and `id`. */
-async function rankedPage<Model>(rows: Prisma.Sql, { limit, cursor }: Paging): Promise<Page<Model>> {
+async function rankedPage<Model>(rows: Sql, { limit, cursor }: Paging): Promise<Page<Model>> {
   const key = readCursor(cursor, rankedKey);
   const after = key
-    ? Prisma.sql`(rank, sorted_at, id) < (${key[0]}::int, ${key[1]}::timestamptz, ${key[2]}::uuid)`
-    : Prisma.sql`true`;
+    ? sql`(rank, sorted_at, id) < (${key[0]}::int, ${key[1]}::timestamptz, ${key[2]}::uuid)`
+    : sql`true`;
   const found = await db().$queryRaw<Row[]>`
     SELECT * FROM (${rows}) AS ranked WHERE ${after} ORDER BY rank DESC, sorted_at DESC, id DESC LIMIT ${limit + 1}`;
   return toPage(fromRows<Model & Ranked>(found), limit, ({ rank, sortedAt, id }) => [rank, sortedAt, id]);
@@ -73,16 +69,15 @@ async function rankedPage<Model>(rows: Prisma.Sql, { limit, cursor }: Paging): P
 
 export async function listIncidents(filter: IncidentFilter): Promise<IncidentList> {
   const { cluster, area, severity, q, sort, state: states = [...STATES] } = filter;
-  const conditions = [
+  const where = allOf([
     clusterSql(cluster),
-    area && Prisma.sql`area = ${area}`,
-    severity && Prisma.sql`severity = ${severity}`,
-    q && Prisma.sql`concat_ws(' ', title, cluster, key) ILIKE ${`%${escapeLike(q)}%`}`,
-  ];
-  const where = Prisma.join(conditions.filter(Boolean), " AND ");
+    area && sql`area = ${area}`,
+    severity && sql`severity = ${severity}`,
+    q && sql`concat_ws(' ', title, cluster, key) ILIKE ${likePattern(q)}`,
+  ]);
   // Sorting by when it opened, and not by its last report, keeps rows still while they are read and paged through.
   const page = await rankedPage<Incident>(
-    Prisma.sql`SELECT *, ${sort === "worst" ? WORST_FIRST : Prisma.sql`0`} AS rank, opened_at AS sorted_at
+    sql`SELECT *, ${sort === "worst" ? WORST_FIRST : sql`0`} AS rank, opened_at AS sorted_at
       FROM incidents WHERE ${where} AND state = ANY(${states}::text[])`,
     filter,
   );
@@ -107,7 +102,7 @@ export async function findIncident(id: string): Promise<Incident | null> {
 
 export async function listParts(incidentId: string, paging: Paging): Promise<Page<PartView>> {
   const { items, next } = await rankedPage<Part>(
-    Prisma.sql`SELECT *, ${FIRING_FIRST} AS rank, evidence_at AS sorted_at FROM incident_parts WHERE incident_id = ${incidentId}::uuid`,
+    sql`SELECT *, ${FIRING_FIRST} AS rank, evidence_at AS sorted_at FROM incident_parts WHERE incident_id = ${incidentId}::uuid`,
     paging,
   );
   return {

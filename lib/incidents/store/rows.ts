@@ -1,4 +1,5 @@
 import { Prisma } from "@/lib/db/client";
+import { jsonRows } from "@/lib/db/json-rows";
 import type { Transaction } from "@/lib/db/transaction";
 
 export type Row = Record<string, unknown>;
@@ -12,10 +13,6 @@ export function fromRows<Model>(rows: Row[]): Model[] {
     (row) => Object.fromEntries(Object.entries(row).map(([column, value]) => [toField(column), value])) as Model,
   );
 }
-
-/** Postgres holds neither NUL nor half a character, and a title may quote anything that an agent sent. */
-const storable = (_key: string, value: unknown): unknown =>
-  typeof value === "string" ? value.toWellFormed().replaceAll("\0", "\ufffd") : value;
 
 /**
  * Inserts models in their order, in one statement, where Prisma's `createMany` would be ten times slower.
@@ -38,6 +35,6 @@ export async function insertRows(
     : "";
   await tx.$executeRaw`
     INSERT INTO ${Prisma.raw(`${table} (${columns.join()}) SELECT ${columns.join()}`)}
-    FROM json_populate_recordset(NULL::${Prisma.raw(table)}, ${JSON.stringify(rows, storable)}::json)
+    FROM json_populate_recordset(NULL::${Prisma.raw(table)}, ${jsonRows(rows)}::json)
     ${Prisma.raw(onConflict)}`;
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { name } from "@/lib/ingest/fields";
+import { isObject } from "@/lib/shared/is-object";
 import { MAX_PLAN_FILE_BYTES } from "../limits";
 import { location, planFields } from "../plan-schema";
 import { parseJson } from "../rules/log-files";
-import { isObject } from "../rules/offsets";
 import { csvEntries } from "./csv";
 import { type Entry, PlanFileError } from "./entry";
 

@@ -1,3 +1,4 @@
+import { DAY_MS } from "@/lib/shared/units";
 import { type Drift, losesPlace } from "./drift";
 import type { Verdict } from "./judge";
 import { isBlocking } from "./readiness";
@@ -13,7 +14,7 @@ export interface Explanation {
   remedy: string;
 }
 
-const DRIFT_SHOWN_MS = 7 * 86_400_000;
+const DRIFT_SHOWN_MS = 7 * DAY_MS;
 const NAMES_SHOWN = 8;
 const CHARACTERS_SHOWN = 200;
 

@@ -1,6 +1,5 @@
+import { isObject } from "@/lib/shared/is-object";
 import { isOn, NAMING_FLAG } from "@/lib/shared/spark-settings";
-
-import { isObject } from "./offsets";
 
 export type Keying = "positional" | "named";
 

@@ -1,4 +1,5 @@
 import { isInteger, parse } from "lossless-json";
+import { isObject } from "@/lib/shared/is-object";
 
 /** Where a source stands, as far as the text of its offset tells. */
 export type Position =
@@ -13,10 +14,6 @@ export type Movement = "same" | "forward" | "backward" | "narrowed" | "replaced"
 
 export const DELTA_VERSION_START = -100n;
 const KAFKA_TOPIC = /^[\w.-]+$/;
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** Integers become BigInt. An offset that cannot be read exactly stays text, so it only equals itself. */
 function exactValue(offset: string): unknown {

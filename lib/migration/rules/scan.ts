@@ -1,3 +1,5 @@
+import { HOUR_MS, MINUTE_MS } from "@/lib/shared/units";
+
 export const MODES = ["micro-batch", "async", "continuous", "real-time"] as const;
 export type Mode = (typeof MODES)[number];
 
@@ -66,8 +68,8 @@ export function layoutOf(files: Files): Layout {
   };
 }
 
-const SHORTEST_PAUSE_MS = 5 * 60_000;
-const LONGEST_PAUSE_MS = 6 * 3_600_000;
+const SHORTEST_PAUSE_MS = 5 * MINUTE_MS;
+const LONGEST_PAUSE_MS = 6 * HOUR_MS;
 
 /** How long a query may go without a new batch and still count as running: three of its own batch intervals. */
 export function longestPauseMs(previousPlannedAt?: number | null, newestPlannedAt?: number | null): number {

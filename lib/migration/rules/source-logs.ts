@@ -1,5 +1,6 @@
+import { isObject } from "@/lib/shared/is-object";
 import { linesOf, parseJson } from "./log-files";
-import { isObject, logOffsetOf } from "./offsets";
+import { logOffsetOf } from "./offsets";
 import { batchNumberOf } from "./scan";
 
 /** What one listing of a file source's log showed. */

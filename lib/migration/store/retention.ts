@@ -1,5 +1,6 @@
 import type { Cutoffs } from "@/lib/area";
-import { db, Prisma } from "@/lib/db/client";
+import { db } from "@/lib/db/client";
+import { sql } from "@/lib/db/sql";
 import { transact, type Transaction } from "@/lib/db/transaction";
 import { backsIncident } from "@/lib/incidents/evidence";
 import { runWork } from "@/lib/work";
@@ -9,7 +10,7 @@ import { lockSubjects } from "./subjects";
 const SUBJECTS_AT_ONCE = 20;
 const ROWS_AT_ONCE = 2000;
 
-const IS_UNNEEDED = Prisma.sql`NOT ${backsIncident(Prisma.sql`c.subject_id`)}`;
+const IS_UNNEEDED = sql`NOT ${backsIncident(sql`c.subject_id`)}`;
 
 async function deleteSubjects(tx: Transaction, ids: string[]): Promise<number> {
   const where = { subjectId: { in: ids } };

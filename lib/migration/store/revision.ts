@@ -1,3 +1,4 @@
+import { jsonRows } from "@/lib/db/json-rows";
 import { STATUS_LABELS } from "@/lib/shared/migration-wording";
 import type { Work } from "@/lib/work";
 import { explain } from "../rules/explain";
@@ -67,6 +68,6 @@ export async function saveRevisions(work: Work, revisions: Revision[]): Promise<
   if (changes.length === 0) return;
   await work.tx.$executeRaw`
     INSERT INTO checkpoint_changes (subject_id, position, cluster, time, status, previous_status, text, received_at)
-    SELECT *, ${work.now}::timestamptz FROM json_to_recordset(${JSON.stringify(changes)}::json)
+    SELECT *, ${work.now}::timestamptz FROM json_to_recordset(${jsonRows(changes)}::json)
       AS change (subject_id uuid, position int, cluster text, time timestamptz, status text, previous_status text, text text)`;
 }

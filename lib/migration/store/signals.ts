@@ -1,9 +1,10 @@
 import type { Signal } from "@/lib/incidents/signal";
+import { checkpointPath } from "@/lib/shared/paths";
 import { driftKey, losesPlace } from "../rules/drift";
 import { explain, explainDrift, type Explanation } from "../rules/explain";
 import type { Verdict } from "../rules/judge";
 import type { Track } from "../rules/track";
-import { hrefOf, type Subject } from "./subjects";
+import type { Subject } from "./subjects";
 
 /** The first part resolves on repair. Offsets that went wrong stay wrong, so the second waits for a person. */
 const PARTS = ["files", "offsets"] as const;
@@ -22,7 +23,7 @@ function signal(subject: Subject, part: (typeof PARTS)[number], time: number, ca
     advice: (part === "offsets" ? [cause?.remedy, cause?.detail] : [cause?.detail, cause?.remedy])
       .filter(Boolean)
       .join(" "),
-    href: hrefOf(subject),
+    href: checkpointPath(subject),
     subjectId: id,
     time,
   };

@@ -1,7 +1,8 @@
+import { jsonRows } from "@/lib/db/json-rows";
 import type { Transaction } from "@/lib/db/transaction";
-import { isBlocking } from "../rules/readiness";
 import { type Declared, judge, type Status, type Verdict } from "../rules/judge";
 import type { DatedPlan, Engine, Plan } from "../rules/plan";
+import { isBlocking } from "../rules/readiness";
 import type { Track } from "../rules/track";
 
 export interface StoredPlan extends DatedPlan {
@@ -30,8 +31,6 @@ export const parseStored = <Value>(json: string | null | undefined): Value | nul
 export const inTimeOrder = (a: StoredPlan, b: StoredPlan): number => a.time - b.time || a.position - b.position;
 
 export const verdictOf = (subject: Subject): Verdict => judge(subject.track, subject);
-
-export const hrefOf = ({ cluster, id }: Subject): string => `/migrations/${encodeURIComponent(cluster)}/${id}`;
 
 /** In the order of `ids`, leaving out any that do not exist. */
 export async function loadSubjects(tx: Transaction, ids: string[]): Promise<Subject[]> {
@@ -97,7 +96,7 @@ export async function saveSubjects(tx: Transaction, judged: { subject: Subject; 
       status = new.status, obstacles = new.obstacles, alarm = new.alarm, scan_count = new.scan_count,
       plan_count = new.plan_count, change_count = new.change_count, scanned_at = new.scanned_at,
       changed_at = new.changed_at
-    FROM json_to_recordset(${JSON.stringify(rows)}::json) AS new (id uuid, track text, query_name text, query_id text,
+    FROM json_to_recordset(${jsonRows(rows)}::json) AS new (id uuid, track text, query_name text, query_id text,
       status text, obstacles text[], alarm text, scan_count int, plan_count int, change_count int,
       scanned_at timestamptz, changed_at timestamptz)
     WHERE subject_id = new.id`;

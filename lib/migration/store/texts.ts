@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { subjectId } from "@/lib/db/subject-id";
 import type { Transaction } from "@/lib/db/transaction";
+import { HOUR_MS } from "@/lib/shared/units";
 import type { Scan } from "../rules/scan";
 
 /** A scan cut into texts that are named by their content, so that an unchanged one is stored once. */
@@ -12,7 +13,7 @@ export interface PackedScan {
 }
 
 /** A text's lease is renewed this seldom, so that most scans write nothing for the files they repeat. */
-const LEASE_MS = 6 * 3_600_000;
+const LEASE_MS = 6 * HOUR_MS;
 
 export function packScan(subject: string, scan: Scan): PackedScan {
   const texts = new Map<string, string>();

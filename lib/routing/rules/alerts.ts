@@ -1,7 +1,8 @@
-import { type Problem, type RouteKind, inflationOf } from "./readings";
+import { grouped, plural } from "@/lib/shared/counts";
+import { MINUTE_MS } from "@/lib/shared/units";
+import { inflationOf, type Problem, type RouteKind } from "./readings";
 import type { UnknownReason } from "./route";
 import type { Reading } from "./streak";
-import { counted, formatted } from "./wording";
 
 export const UNKNOWN_REASONS: Record<UnknownReason, { summary: string; advice: string }> = {
   no_snapshot: {
@@ -39,7 +40,7 @@ export const UNKNOWN_REASONS: Record<UnknownReason, { summary: string; advice: s
 };
 
 /** Long enough for a collector's next snapshot to show an upload or a moved time boundary. */
-const NEXT_SNAPSHOT_MS = 3 * 60_000;
+const NEXT_SNAPSHOT_MS = 3 * MINUTE_MS;
 
 export interface Alert {
   title: string;
@@ -60,8 +61,8 @@ function inflationAlert({ table, broker, route }: AlertSubject, reading: Reading
   const where = isRemote ? " from the remote cluster" : "";
   const title =
     source === "probe"
-      ? `${broker} cannot prune ${counted(extra, "segment")} of ${table}${where}`
-      : `${broker} is not pruning ${table}: ${formatted(observed)} queried, ${formatted(expected)} needed, ${formatted(extra)} extra${where}`;
+      ? `${broker} cannot prune ${plural(extra, "segment")} of ${table}${where}`
+      : `${broker} is not pruning ${table}: ${grouped(observed)} queried, ${grouped(expected)} needed, ${grouped(extra)} extra${where}`;
   const advice =
     route === "federated"
       ? `Restart ${broker}. A routing rebuild does not reach remote clusters.`
@@ -77,7 +78,7 @@ export function alertFor(problem: Problem, subject: AlertSubject, reading: Readi
   if (problem === "inflated") return inflationAlert(subject, reading);
   if (problem === "short") {
     return {
-      title: `${broker} skips segments of ${table}: ${formatted(observed)} queried, ${formatted(expected)} needed`,
+      title: `${broker} skips segments of ${table}: ${grouped(observed)} queried, ${grouped(expected)} needed`,
       advice: `Results may lack rows. Check for unavailable segments, then see the table's page for what clears ${broker}.`,
       magnitude: expected - observed,
       holdMs: NEXT_SNAPSHOT_MS,

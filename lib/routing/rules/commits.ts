@@ -1,7 +1,8 @@
+import { HOUR_MS } from "@/lib/shared/units";
 import { sumOf } from "./expectation";
 import { type Interval, MAX_TIME, type Windows } from "./pruning";
 import type { RoutedTable } from "./route";
-import { type TableSegment, isTimeless, lacksUnit, wasConsumed } from "./segment";
+import { isTimeless, lacksUnit, type TableSegment, wasConsumed } from "./segment";
 import type { TableVersion } from "./table-version";
 
 export interface PlacedSegment {
@@ -48,7 +49,6 @@ export function newestCommits(tables: RoutedTable[], count: number): PlacedSegme
     .slice(0, count);
 }
 
-const HOUR_MS = 3_600_000;
 const RATE_HOURS = 24;
 
 /** Each commit adds one stuck segment to a stock broker's remote routing. */

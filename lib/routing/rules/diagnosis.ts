@@ -1,19 +1,19 @@
-import { type PlacedSegment, commitsPerHour, countDated, endOfNewest, newestCommits } from "./commits";
+import { grouped, plural } from "@/lib/shared/counts";
+import { DAY_MS } from "@/lib/shared/units";
+import { commitsPerHour, countDated, endOfNewest, newestCommits, type PlacedSegment } from "./commits";
 import { sumOf } from "./expectation";
 import { MAX_NAMED_SEGMENTS } from "./findings";
 import { type ProbeResult, remoteSide } from "./probe";
 import type { RouteKind } from "./readings";
-import { CAUSES, type Remedy, rebuildRemedy, restartRemedy } from "./remedy";
+import { CAUSES, rebuildRemedy, type Remedy, restartRemedy } from "./remedy";
 import type { Cause, Replay } from "./replay";
 import type { RoutedTable } from "./route";
 import { wasConsumed } from "./segment";
 import type { Reading } from "./streak";
 import type { TableVersion } from "./table-version";
-import { counted, formatted } from "./wording";
 
 /** How far back a replay looks when nothing tells when the broker started. */
 const DEFAULT_UPTIME_DAYS = 7;
-const DAY_MS = 24 * 3_600_000;
 
 /** All that is known of one route that reads wrong. */
 export interface Symptom {
@@ -121,11 +121,11 @@ function countStuck(causes: Map<string, Cause>): number {
 function headlineOf({ reading: { source, observed, expected, isRemote } }: Symptom, remedy: Remedy): string {
   const where = isRemote ? " from the remote cluster" : "";
   const difference =
-    observed < expected ? `${formatted(expected - observed)} left out` : `${formatted(observed - expected)} extra`;
+    observed < expected ? `${grouped(expected - observed)} left out` : `${grouped(observed - expected)} extra`;
   const counts =
     source === "probe"
-      ? `A probe found ${counted(observed - expected, "stuck segment")}`
-      : `${formatted(observed)} queried, ${formatted(expected)} needed, ${difference}`;
+      ? `A probe found ${plural(observed - expected, "stuck segment")}`
+      : `${grouped(observed)} queried, ${grouped(expected)} needed, ${difference}`;
   return `${counts}${where}; ${remedy.summary.toLowerCase()}`;
 }
 

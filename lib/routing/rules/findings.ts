@@ -1,9 +1,9 @@
-import { type Share, expectShares, expectedOf, prunableOf, sumOf } from "./expectation";
-import { type PruningFinding, findingsOf, parseQuery } from "./pruning";
+import { plural } from "@/lib/shared/counts";
+import { expectedOf, expectShares, prunableOf, type Share, sumOf } from "./expectation";
+import { findingsOf, parseQuery, type PruningFinding } from "./pruning";
 import type { RoutedTable } from "./route";
-import { type TableSegment, isConsuming } from "./segment";
+import { isConsuming, type TableSegment } from "./segment";
 import { hasTimePruner } from "./table-version";
-import { counted } from "./wording";
 
 /** Who can fix a finding: whoever runs the broker, owns the table, or wrote the query. */
 export type Fault = "broker" | "table" | "query";
@@ -51,7 +51,7 @@ export function pruningFindings(shares: Share[]): Finding[] {
       else if (first.code === "ROWS_MAY_BE_MISSING" && finding.code === first.code) {
         const segments = [...first.segments, ...finding.segments].slice(0, MAX_NAMED_SEGMENTS);
         const count = first.count + finding.count;
-        const message = `The broker's pruning drops ${counted(count, "segment")} that may hold matching rows.`;
+        const message = `The broker's pruning drops ${plural(count, "segment")} that may hold matching rows.`;
         byCode.set(first.code, { ...first, count, segments, message });
       }
     }
@@ -64,7 +64,7 @@ export function pruningFindings(shares: Share[]): Finding[] {
     if (shares.length === 1) return { ...finding, fault: "table" };
     const needed = sumOf(shares, ({ plan, table }) => table.version.all.count(plan.timeWindows));
     const without = shares.filter(({ table }) => !hasTimePruner(table.version)).map(({ table }) => table.table);
-    const message = `No time pruner is set on ${without.join(", ")}. With one, the query would need ${counted(needed, "segment")}.`;
+    const message = `No time pruner is set on ${without.join(", ")}. With one, the query would need ${plural(needed, "segment")}.`;
     return { ...finding, needed, message, fault: "table" };
   });
 }
@@ -79,7 +79,7 @@ export function stuckFinding(shares: Share[], excess: number, hasTableChanged: b
       code: "REMOTE_SEGMENTS_STUCK",
       fault: "broker",
       count: excess,
-      message: `The broker queried ${counted(excess, "extra segment")}, which fits remote segments whose time range it never learned.`,
+      message: `The broker queried ${plural(excess, "extra segment")}, which fits remote segments whose time range it never learned.`,
       advice: hasTableChanged
         ? TABLE_CHANGED_ADVICE
         : "Restart this broker. Rebuilding its routing replies Success but does not reach remote clusters.",
@@ -94,7 +94,7 @@ export function stuckFinding(shares: Share[], excess: number, hasTableChanged: b
     code: "SEGMENTS_STUCK",
     fault: "broker",
     count: excess,
-    message: `The broker queried ${counted(excess, "segment")} that it should have pruned by time.`,
+    message: `The broker queried ${plural(excess, "segment")} that it should have pruned by time.`,
     advice: hasTableChanged ? TABLE_CHANGED_ADVICE : `${doubt}Rebuild this broker's routing for the table.${restart}`,
   };
 }
@@ -107,7 +107,7 @@ export function multiStageFindings(shares: Share[], observed: number): Finding[]
       code: "MULTI_STAGE_UNPRUNED",
       fault: "query",
       count: observed - expected,
-      message: `The multi-stage engine pruned nothing by time. The single-stage engine would need ${counted(expected, "segment")}.`,
+      message: `The multi-stage engine pruned nothing by time. The single-stage engine would need ${plural(expected, "segment")}.`,
       advice:
         "Run it on the single-stage engine, or put SET usePhysicalOptimizer=true; before it (Pinot 1.4 or later).",
     },
@@ -129,7 +129,7 @@ export function tableFindings(tables: RoutedTable[]): Finding[] {
       code: "SEGMENTS_WITHOUT_TIMES",
       fault: "table",
       ...named(timeless),
-      message: `Every query is routed to ${counted(timeless.length, "committed segment")} with no valid time range in ZooKeeper.`,
+      message: `Every query is routed to ${plural(timeless.length, "committed segment")} with no valid time range in ZooKeeper.`,
       advice: "Build them again with the table's time column set, and upload them. A restart or rebuild will not help.",
     });
   }
@@ -138,7 +138,7 @@ export function tableFindings(tables: RoutedTable[]): Finding[] {
       code: "SEGMENTS_WITHOUT_UNIT",
       fault: "table",
       ...named(unitless),
-      message: `Queries with an upper time bound skip ${counted(unitless.length, "segment")} whose time unit is missing or wrong, so rows may be missing.`,
+      message: `Queries with an upper time bound skip ${plural(unitless.length, "segment")} whose time unit is missing or wrong, so rows may be missing.`,
       advice:
         "Upload them again, so that the controller writes segment.time.unit. Without it Pinot reads times as days.",
     });

@@ -1,4 +1,5 @@
-import { type Share, expectedOf, prunableOf } from "./expectation";
+import { HOUR_MS } from "@/lib/shared/units";
+import { expectedOf, prunableOf, type Share } from "./expectation";
 import type { ProbeResult } from "./probe";
 import { DEFAULT_INTERVAL } from "./pruning";
 import type { UnknownReason } from "./route";
@@ -51,7 +52,6 @@ export function readingOf({ reading, problems, checked }: Evidence, problem: Pro
   return as(problem !== "rows_missing" || checked.isFiltered ? false : null);
 }
 
-const HOUR_MS = 3_600_000;
 const ENDLESS = Number.MAX_SAFE_INTEGER;
 
 function overlaps({ span: left }: Reading, { span: right }: Reading): boolean {

@@ -1,8 +1,9 @@
+import { MINUTE_MS } from "@/lib/shared/units";
 import { timeMillis } from "./pruning";
-import { type TableType, isSameTable, splitTableName } from "./table-name";
+import { isSameTable, splitTableName, type TableType } from "./table-name";
 import type { TableVersion } from "./table-version";
 
-export const SNAPSHOT_LIFETIME_MS = 15 * 60_000;
+export const SNAPSHOT_LIFETIME_MS = 15 * MINUTE_MS;
 
 export interface LogicalTable {
   physicalTables: string[];

@@ -1,3 +1,4 @@
+import { DAY_MS, HOUR_MS } from "@/lib/shared/units";
 import type { Evidence, Problem } from "./readings";
 import type { Streak } from "./streak";
 
@@ -7,8 +8,8 @@ export type Status = (typeof STATUSES)[number];
 
 export type Streaks = Partial<Record<Problem, Streak>>;
 
-const SILENT_AFTER_MS = 3_600_000;
-const RETIRED_AFTER_MS = 24 * 3_600_000;
+const SILENT_AFTER_MS = HOUR_MS;
+const RETIRED_AFTER_MS = DAY_MS;
 
 export function routeStatus(streaks: Streaks, newest: Evidence[], before: Status): Status {
   const { inflated, short, rows_missing: rowsMissing, ...unknown } = streaks;

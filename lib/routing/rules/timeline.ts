@@ -1,3 +1,4 @@
+import { DAY_MS } from "@/lib/shared/units";
 import { countDated, endOfNewest, newestCommits, type PlacedSegment, since } from "./commits";
 import { expectedOf, type Share, sumOf } from "./expectation";
 import type { Windows } from "./pruning";
@@ -5,7 +6,6 @@ import type { TableVersion } from "./table-version";
 import { consumingOf } from "./verdict";
 
 const MAX_BUCKETS = 90;
-const DAY_MS = 24 * 3_600_000;
 const STEPS_MS = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map((minutes) => minutes * 60_000);
 
 /** The part of the timeline to show; all of it by default. */

@@ -1,4 +1,5 @@
-import { Prisma } from "@/lib/db/client";
+import { jsonRows } from "@/lib/db/json-rows";
+import { sql, type Sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
 import { groupBy } from "@/lib/shared/group-by";
 import { type LogicalTable, SNAPSHOT_LIFETIME_MS } from "../rules/route";
@@ -49,13 +50,13 @@ function spansOf(times: number[]): { first: number; last: number }[] {
  * Selects the snapshots of each table, and of its members, from the one in force at a moment to the one after it.
  * Moments close together are read as one span.
  */
-export function snapshotsAround(moments: TableMoment[]): Prisma.Sql {
+export function snapshotsAround(moments: TableMoment[]): Sql {
   const spans = [...groupBy(moments, ({ cluster, table }) => tableIdOf(cluster, table))].flatMap(([id, ofTable]) =>
     spansOf(ofTable.map(({ time }) => time)).map((span) => ({ id, ...span })),
   );
-  return Prisma.sql`
+  return sql`
     SELECT s.*
-    FROM json_to_recordset(${JSON.stringify(spans)}::json) AS span (id uuid, first bigint, last bigint),
+    FROM json_to_recordset(${jsonRows(spans)}::json) AS span (id uuid, first bigint, last bigint),
       unnest(span.id || (SELECT members FROM routing_tables WHERE subject_id = span.id)) AS held (id),
       unnest('{OFFLINE,REALTIME,LOGICAL}'::text[]) AS kinds (kind),
       LATERAL (

@@ -1,15 +1,15 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { jsonRows } from "@/lib/db/json-rows";
 import type { Transaction } from "@/lib/db/transaction";
 import type { Work } from "@/lib/work";
 import type { ProbeRecord } from "../records";
-import { type ProbeResult, judgeProbe } from "../rules/probe";
-import { type RouteKind, probeEvidence } from "../rules/readings";
+import { judgeProbe, type ProbeResult } from "../rules/probe";
+import { probeEvidence, type RouteKind } from "../rules/readings";
 import type { Catalog, Unknown } from "../rules/route";
 import { splitTableName } from "../rules/table-name";
 import { withCatalogs } from "./catalogs";
 import type { History } from "./history";
 import type { RouteEvidence, RouteKey } from "./routes";
-import { jsonRows } from "./json-rows";
 
 export interface JudgedProbe extends RouteEvidence {
   report: ProbeRecord;

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { queryInBulk } from "@/lib/db/bulk";
-import { Prisma } from "@/lib/db/client";
+import { jsonLines, jsonRows } from "@/lib/db/json-rows";
+import { sql, type Sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
 import type { Work } from "@/lib/work";
 import { MAX_NAME_LENGTH } from "../limits";
@@ -13,7 +14,6 @@ import type { Catalog, UnknownReason } from "../rules/route";
 import { type Judgement, judgeQuery, type Verdict, wastedSegments } from "../rules/verdict";
 import { withCatalogs } from "./catalogs";
 import type { History } from "./history";
-import { jsonLines, jsonRows } from "./json-rows";
 import type { RouteEvidence } from "./routes";
 import { brokerIdOf } from "./tables";
 
@@ -141,11 +141,11 @@ export async function insertQueries(work: Work, queries: JudgedQuery[]): Promise
   if (queries.length === 0) return [];
   const rows = queries.map(({ row }) => row);
   // A column as lines of text costs Postgres one pass, where rows of JSON cost it three.
-  const lines = (text: string): Prisma.Sql => Prisma.sql`string_to_array(${text}, E'\\n')`;
-  const column = (value: (row: QueryRow) => unknown): Prisma.Sql => lines(rows.map(value).join("\n"));
+  const lines = (text: string): Sql => sql`string_to_array(${text}, E'\\n')`;
+  const column = (value: (row: QueryRow) => unknown): Sql => lines(rows.map(value).join("\n"));
   const [{ keys }] = await queryInBulk<{ keys: string[] | null }>(
     work.tx,
-    Prisma.sql`
+    sql`
     WITH inserted AS (
       INSERT INTO routing_queries (subject_id, request_id, table_id, time_ms, report, verdict, is_close, outcome, received_at)
       SELECT *, ${work.now}::timestamptz FROM ROWS FROM (
@@ -176,5 +176,5 @@ export async function updateQueries(tx: Transaction, rows: QueryRow[]): Promise<
     WHERE q.subject_id = given."subjectId" AND q.request_id = given."requestId"`;
 }
 
-export const QUERY_ROW = Prisma.sql`subject_id AS "subjectId", request_id AS "requestId", table_id AS "tableId",
+export const QUERY_ROW = sql`subject_id AS "subjectId", request_id AS "requestId", table_id AS "tableId",
   time_ms::float8 AS time, report, verdict, is_close AS "isClose", outcome`;

@@ -1,10 +1,11 @@
-import { db, Prisma } from "@/lib/db/client";
+import { db } from "@/lib/db/client";
+import { jsonRows } from "@/lib/db/json-rows";
+import { sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
 import { runWork, type Work } from "@/lib/work";
 import { VERDICTS } from "../rules/verdict";
 import { deriveFrom } from "./derive";
 import { NEWEST } from "./history";
-import { jsonRows } from "./json-rows";
 import { recheckProbes } from "./probes";
 import { judgeQueries, parseReports, QUERY_ROW, type QueryRow, updateQueries } from "./queries";
 import { readRoutes } from "./routes";
@@ -36,7 +37,7 @@ async function stepEnd(tx: Transaction, tableIds: string[], from: number, until:
     tx,
     tableIds,
     VERDICTS,
-    (isInStretch) => Prisma.sql`
+    (isInStretch) => sql`
     SELECT time_ms FROM routing_queries WHERE ${isInStretch} AND time_ms >= ${from} AND time_ms < ${until}
     ORDER BY time_ms OFFSET ${ROWS_AT_ONCE} LIMIT 1`,
   );

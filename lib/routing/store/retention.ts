@@ -1,5 +1,6 @@
 import type { Cutoffs } from "@/lib/area";
-import { db, Prisma } from "@/lib/db/client";
+import { db } from "@/lib/db/client";
+import { sql, type Sql } from "@/lib/db/sql";
 import { transact, type Transaction } from "@/lib/db/transaction";
 import { backsIncident } from "@/lib/incidents/evidence";
 import { VERDICTS } from "../rules/verdict";
@@ -9,36 +10,36 @@ import { lockTable } from "./tables";
 const ROWS_AT_ONCE = 2000;
 
 /** Periods count from arrival. The condition on time is there for the indexes, and delays a row by minutes at most. */
-function olderThan(cutoff: Date): Prisma.Sql {
-  return Prisma.sql`time_ms < ${cutoff.getTime()} AND received_at < ${cutoff}::timestamptz`;
+function olderThan(cutoff: Date): Sql {
+  return sql`time_ms < ${cutoff.getTime()} AND received_at < ${cutoff}::timestamptz`;
 }
 
-const IS_UNNEEDED = Prisma.sql`NOT ${backsIncident(Prisma.sql`t.subject_id`)}`;
+const IS_UNNEEDED = sql`NOT ${backsIncident(sql`t.subject_id`)}`;
 
 /** An incident that stays open on a busy table must not keep its queries without limit. */
 const INCIDENT_QUERIES = 10_000;
 
-async function tablesWhere(condition: Prisma.Sql): Promise<string[]> {
+async function tablesWhere(condition: Sql): Promise<string[]> {
   const tables = await db().$queryRaw<
     { id: string }[]
   >`SELECT subject_id AS id FROM routing_tables t WHERE ${condition}`;
   return tables.map(({ id }) => id);
 }
 
-async function deleteQueries(tableIds: string[], verdicts: readonly string[], condition: Prisma.Sql): Promise<number> {
+async function deleteQueries(tableIds: string[], verdicts: readonly string[], condition: Sql): Promise<number> {
   const due = await eachStretch(
     db(),
     tableIds,
     verdicts,
     (isInStretch) =>
-      Prisma.sql`SELECT subject_id, request_id FROM routing_queries WHERE ${isInStretch} AND ${condition} LIMIT ${ROWS_AT_ONCE}`,
+      sql`SELECT subject_id, request_id FROM routing_queries WHERE ${isInStretch} AND ${condition} LIMIT ${ROWS_AT_ONCE}`,
   );
   return db().$executeRaw`
     DELETE FROM routing_queries WHERE (subject_id, request_id) IN (SELECT * FROM ${due} due LIMIT ${ROWS_AT_ONCE})`;
 }
 
 async function trimIncidentQueries(cutoff: Date): Promise<number> {
-  for (const tableId of await tablesWhere(Prisma.sql`NOT ${IS_UNNEEDED}`)) {
+  for (const tableId of await tablesWhere(sql`NOT ${IS_UNNEEDED}`)) {
     for (const verdict of VERDICTS) {
       const where = { tableId, verdict };
       const last = await db().routingQuery.findFirst({
@@ -48,8 +49,7 @@ async function trimIncidentQueries(cutoff: Date): Promise<number> {
         select: { timeMs: true },
       });
       const deleted =
-        last &&
-        (await deleteQueries([tableId], [verdict], Prisma.sql`time_ms < ${last.timeMs} AND ${olderThan(cutoff)}`));
+        last && (await deleteQueries([tableId], [verdict], sql`time_ms < ${last.timeMs} AND ${olderThan(cutoff)}`));
       if (deleted) return deleted;
     }
   }
@@ -68,13 +68,13 @@ function pruneProbes({ bulk, records }: Cutoffs): Promise<number> {
 }
 
 /** A table is needed while it, or a logical table over it, backs an incident. */
-const IS_UNNEEDED_BY_ANY = Prisma.sql`${IS_UNNEEDED} AND t.subject_id NOT IN (
-  SELECT unnest(members) FROM routing_tables logical WHERE ${backsIncident(Prisma.sql`logical.subject_id`)})`;
+const IS_UNNEEDED_BY_ANY = sql`${IS_UNNEEDED} AND t.subject_id NOT IN (
+  SELECT unnest(members) FROM routing_tables logical WHERE ${backsIncident(sql`logical.subject_id`)})`;
 
 /** Keeps the newest of the old snapshots, which is still in force for the queries that follow it. */
 async function pruneSnapshotsOf(tx: Transaction, id: string, kind: string, cutoff: Date): Promise<number> {
   await lockTable(tx, id);
-  const ofTable = Prisma.sql`subject_id = ${id}::uuid AND kind = ${kind}`;
+  const ofTable = sql`subject_id = ${id}::uuid AND kind = ${kind}`;
   const snapshots = await tx.$executeRaw`
     DELETE FROM routing_snapshots WHERE ${ofTable} AND time_ms IN (
       SELECT time_ms FROM routing_snapshots WHERE ${ofTable} AND ${olderThan(cutoff)}
@@ -141,7 +141,7 @@ async function pruneRemains({ records, charts }: Cutoffs): Promise<number> {
 /** Healthy queries and probes go first. The others, and the snapshots to replay them by, last as long as records do. */
 export async function prune(cutoffs: Cutoffs): Promise<number> {
   return (
-    (await deleteQueries(await tablesWhere(Prisma.sql`true`), ["ok"], olderThan(cutoffs.bulk))) ||
+    (await deleteQueries(await tablesWhere(sql`true`), ["ok"], olderThan(cutoffs.bulk))) ||
     (await deleteQueries(await tablesWhere(IS_UNNEEDED), VERDICTS, olderThan(cutoffs.records))) ||
     (await trimIncidentQueries(cutoffs.records)) ||
     (await pruneProbes(cutoffs)) ||

@@ -1,11 +1,11 @@
-import { Prisma } from "@/lib/db/client";
+import { jsonRows } from "@/lib/db/json-rows";
+import { sql, type Sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
 import { groupBy } from "@/lib/shared/group-by";
 import type { Work } from "@/lib/work";
 import { couldShow, type Evidence, type Problem, readingOf, type RouteKind } from "../rules/readings";
 import { lastReadingAt, type RouteStatus, routeStatus, type Streaks } from "../rules/status";
 import { advanceStreak, NO_STREAK } from "../rules/streak";
-import { jsonRows } from "./json-rows";
 import { routeSignal } from "./signals";
 import type { TableRow } from "./tables";
 
@@ -29,8 +29,8 @@ export interface RouteRow extends RouteKey, RouteStatus {
   brokerUrl: string | null;
 }
 
-export function routesOf(tableIds: string[]): Prisma.Sql {
-  return Prisma.sql`
+export function routesOf(tableIds: string[]): Sql {
+  return sql`
     SELECT subject_id AS "tableId", broker, route, status, streaks, last_report_ms::float8 AS "lastReportAt",
       last_reading_ms::float8 AS "lastReadingAt", started_ms::float8 AS "startedAt", broker_url AS "brokerUrl"
     FROM routing_routes WHERE subject_id = ANY(${tableIds}::uuid[]) ORDER BY broker, route`;
@@ -76,7 +76,7 @@ export function advanceRoutes(
   tables: Map<string, TableRow>,
   stored: RouteRow[],
   reports: RouteEvidence[],
-): Prisma.Sql {
+): Sql {
   const rows = new Map(stored.map((row) => [keyOf(row), row]));
   const changed = [...groupBy(reports, keyOf)].map(([key, ofRoute]) => {
     const { tableId, broker, route } = ofRoute[0];
@@ -85,7 +85,7 @@ export function advanceRoutes(
     advanceRoute(work, tables.get(tableId)!, row, ofRoute);
     return row;
   });
-  return Prisma.sql`
+  return sql`
     INSERT INTO routing_routes (subject_id, broker, route, status, streaks, last_report_ms, last_reading_ms, started_ms, broker_url,
       received_at)
     SELECT *, ${work.now}::timestamptz FROM json_to_recordset(${jsonRows(changed)}::json) AS given (

@@ -1,4 +1,5 @@
 import type { Signal } from "@/lib/incidents/signal";
+import { tablePath } from "@/lib/shared/paths";
 import { alertFor } from "../rules/alerts";
 import type { Problem } from "../rules/readings";
 import { mostTelling, type Streak, type StreakEvent } from "../rules/streak";
@@ -7,7 +8,7 @@ import type { TableRow } from "./tables";
 
 function hrefOf({ cluster, name }: TableRow): string {
   if (name === "") return `/routing?${new URLSearchParams({ cluster, tab: "queries", verdict: "unknown" })}`;
-  return `/routing/tables/${encodeURIComponent(cluster)}/${encodeURIComponent(name)}`;
+  return tablePath(cluster, name);
 }
 
 export function routeSignal(

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Refusal, StoreOutcome } from "@/lib/area";
+import { jsonRows } from "@/lib/db/json-rows";
 import type { Transaction } from "@/lib/db/transaction";
 import type { Work } from "@/lib/work";
 import { MAX_SEGMENTS } from "../limits";
@@ -14,7 +15,6 @@ import {
   type TableSettings,
 } from "../rules/table-version";
 import { History, memberIds, NEWEST, type SnapshotKind, type SnapshotRow, versionRefs } from "./history";
-import { jsonRows } from "./json-rows";
 import { tableIdOf } from "./tables";
 import { insertVersions, loadVersions, newRoot, newVersion, type StoredVersion, type VersionRow } from "./versions";
 

@@ -1,5 +1,5 @@
-import { Prisma } from "@/lib/db/client";
 import { isDistributed } from "@/lib/db/distributed";
+import { sql, type Sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
 
 /**
@@ -10,12 +10,12 @@ export async function eachStretch(
   client: Transaction,
   tableIds: string[],
   verdicts: readonly string[],
-  query: (isInStretch: Prisma.Sql) => Prisma.Sql,
-): Promise<Prisma.Sql> {
+  query: (isInStretch: Sql) => Sql,
+): Promise<Sql> {
   if (await isDistributed(client)) {
-    return Prisma.sql`(${query(Prisma.sql`table_id = ANY(${tableIds}::uuid[]) AND verdict = ANY(${verdicts}::text[])`)})`;
+    return sql`(${query(sql`table_id = ANY(${tableIds}::uuid[]) AND verdict = ANY(${verdicts}::text[])`)})`;
   }
-  return Prisma.sql`(
+  return sql`(
     SELECT found.* FROM unnest(${tableIds}::uuid[]) AS t (id), unnest(${verdicts}::text[]) AS v (wanted),
-      LATERAL (${query(Prisma.sql`table_id = t.id AND verdict = v.wanted`)}) found)`;
+      LATERAL (${query(sql`table_id = t.id AND verdict = v.wanted`)}) found)`;
 }

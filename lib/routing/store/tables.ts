@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
+import { jsonRows } from "@/lib/db/json-rows";
 import { subjectId } from "@/lib/db/subject-id";
 import type { Transaction } from "@/lib/db/transaction";
 import { Problem } from "@/lib/http/problem";
 import type { Work } from "@/lib/work";
 import { DEFAULT_THRESHOLDS, type Thresholds } from "../rules/readings";
 import { splitTableName } from "../rules/table-name";
-import { jsonRows } from "./json-rows";
 
 export interface TableRow {
   id: string;

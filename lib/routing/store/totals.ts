@@ -1,11 +1,9 @@
-import { Prisma } from "@/lib/db/client";
+import { jsonRows } from "@/lib/db/json-rows";
+import { sql, type Sql } from "@/lib/db/sql";
+import { HOUR_MS, MINUTE_MS } from "@/lib/shared/units";
 import { floorTo } from "@/lib/totals/grains";
 import type { Work } from "@/lib/work";
-import { jsonRows } from "./json-rows";
 import type { JudgedQuery, QueryRow } from "./queries";
-
-const MINUTE_MS = 60_000;
-export const HOUR_MS = 3_600_000;
 
 const NO_SUMS = {
   queries: 0,
@@ -66,7 +64,7 @@ function sumBy(queries: Counted[], keyOf: (row: QueryRow) => string): Group[] {
   return [...groups.values()];
 }
 
-function addShapes(queries: Counted[], now: Date): Prisma.Sql {
+function addShapes(queries: Counted[], now: Date): Sql {
   const groups = sumBy(
     queries,
     ({ tableId, time, outcome }) => `${tableId} ${floorTo(time, HOUR_MS)} ${outcome.shapeId}`,
@@ -81,7 +79,7 @@ function addShapes(queries: Counted[], now: Date): Prisma.Sql {
       ...sums,
     };
   });
-  return Prisma.sql`
+  return sql`
     INSERT INTO routing_shapes AS s (subject_id, hour_ms, shape_id, shape, codes, queries, observed, judged_observed, expected, wasted,
       received_at)
     SELECT *, ${now}::timestamptz FROM json_to_recordset(${jsonRows(rows)}::json) AS given (id uuid, hour bigint, "shapeId" text, shape text, codes text[],
@@ -93,7 +91,7 @@ function addShapes(queries: Counted[], now: Date): Prisma.Sql {
 }
 
 /** Adds queries to the chart totals, takes back their earlier judgements, and gives the statement that does so by shape. */
-export function countQueries(work: Work, added: JudgedQuery[], removed: QueryRow[]): Prisma.Sql {
+export function countQueries(work: Work, added: JudgedQuery[], removed: QueryRow[]): Sql {
   const queries = [
     ...added.map(({ row, shape }): Counted => ({ row, shape, sign: 1 })),
     ...removed.map((row): Counted => ({ row, sign: -1 })),

@@ -1,10 +1,11 @@
+import { groupBy } from "@/lib/shared/group-by";
 import { CELLS_AT_ONCE } from "../limits";
 import type { Archive, Slice, SliceRequest } from "./archive";
 import { cellAt, cellCount } from "./cells";
 import type { Share } from "./explain";
-import { groupBy, runsOf } from "./group";
 import type { Interval } from "./intervals";
 import type { Life } from "./life";
+import { runsOf } from "./runs";
 import type { Shuffle } from "./shuffle";
 import { add, NOTHING, type Total } from "./total";
 

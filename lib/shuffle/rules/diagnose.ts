@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/shared/group-by";
 import { CELLS_AT_ONCE, MAX_SEARCHED } from "../limits";
 import { ALL_MAPPERS, type Archive } from "./archive";
 import { BLOCK_SIZE, blockOf, offsetOf } from "./block";
@@ -5,7 +6,6 @@ import { cellAt, cellCount, totalOfCells, WIDE } from "./cells";
 import { type Column, columnsOf, existingMappers, ROW_COST, wasCounted } from "./columns";
 import { type Circumstances, explain, type Share } from "./explain";
 import type { Cause } from "./findings";
-import { groupBy } from "./group";
 import type { Interval } from "./intervals";
 import { Life, newLifeState } from "./life";
 import type { Shuffle } from "./shuffle";

@@ -1,6 +1,6 @@
+import { groupBy } from "@/lib/shared/group-by";
 import { MAX_CANDIDATE_IDS } from "../limits";
 import type { Cause } from "./findings";
-import { groupBy } from "./group";
 import { add, equal, NOTHING, subtract, type Total } from "./total";
 
 /** What one mapper (Flink: one subpartition) wrote into the data that was read. */

@@ -1,9 +1,10 @@
+import { groupBy } from "@/lib/shared/group-by";
 import { CELLS_AT_ONCE } from "../limits";
-import { admit, type Admission, isNote } from "./admit";
+import { type Admission, admit, isNote } from "./admit";
 import type { Archive, WaitingRequest } from "./archive";
-import { groupBy, runsOf } from "./group";
 import { costOf } from "./prepare";
 import { allMappersReported, Round } from "./round";
+import { runsOf } from "./runs";
 import type { Item, Shuffle } from "./shuffle";
 
 /** Takes new records of any shuffles, in any order, and brings every verdict that they bear on up to date. */

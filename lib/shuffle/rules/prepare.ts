@@ -1,8 +1,8 @@
+import { groupBy } from "@/lib/shared/group-by";
 import type { ReaderReport } from "../records";
 import type { Archive, Need, SliceRequest } from "./archive";
 import { blockOf } from "./block";
 import { cellCount, type Cells } from "./cells";
-import { groupBy } from "./group";
 import { readKindOf } from "./reduce";
 import type { Entry, Item, Shuffle } from "./shuffle";
 import { WHOLE } from "./verdicts";

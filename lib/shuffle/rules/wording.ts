@@ -1,3 +1,4 @@
+import { grouped } from "@/lib/shared/counts";
 import { type Fault, findingsOf } from "./fault";
 import type { Finding, NoteCode } from "./findings";
 import { type MapperOutcome, type Reason, WHOLE } from "./verdicts";
@@ -6,8 +7,6 @@ export type Explanation = { message: string; advice: string };
 
 const IDS_SHOWN = 12;
 const CANDIDATES_SHOWN = 4;
-
-const grouped = new Intl.NumberFormat("en-US");
 
 /** "3, 7–9 and 12". */
 export function listIds(ids: number[]): string {
@@ -18,8 +17,7 @@ export function listIds(ids: number[]): string {
     else runs.push([id, id]);
   }
   const texts = runs.flatMap(([from, to]) => (to - from > 1 ? [`${from}–${to}`] : [...new Set([`${from}`, `${to}`])]));
-  if (texts.length > IDS_SHOWN)
-    return `${texts.slice(0, IDS_SHOWN).join(", ")}, … (${grouped.format(ids.length)} in all)`;
+  if (texts.length > IDS_SHOWN) return `${texts.slice(0, IDS_SHOWN).join(", ")}, … (${grouped(ids.length)} in all)`;
   return new Intl.ListFormat("en-GB").format(texts);
 }
 
@@ -47,7 +45,7 @@ function culprits({ code, mapIds, subpartitionIds, candidates = [], moreCandidat
 const KEEP_LOGS = "Keep the driver's and the Celeborn workers' logs from that time.";
 
 function whatHappened(finding: Finding, isMap: boolean): Explanation {
-  const bytes = finding.bytes && `${grouped.format(BigInt(finding.bytes))} byte${finding.bytes === "1" ? "" : "s"}`;
+  const bytes = finding.bytes && `${grouped(BigInt(finding.bytes))} byte${finding.bytes === "1" ? "" : "s"}`;
   const wasSearched = finding.evidence !== "log" && !finding.notSearched;
   const unexplained = wasSearched ? ", and no mapper's whole output accounts for that" : "";
   switch (finding.code) {

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { StoreOutcome } from "@/lib/area";
+import { jsonTable } from "@/lib/db/json-rows";
+import { groupBy } from "@/lib/shared/group-by";
 import type { Work } from "@/lib/work";
 import type { ApplicationFacts, ApplicationRecord } from "../records";
-import { groupBy } from "../rules/group";
 import type { Outcome } from "../rules/story";
-import { applicationIdOf, textTable } from "./sql";
+import { applicationIdOf } from "./ids";
 import { retell } from "./stories";
 
 /** News for one application or job. `retell` names the partitions whose failures may have been read again. */
@@ -79,12 +80,10 @@ function declare(application: Application, record: ApplicationRecord): StoreOutc
 
 async function lock({ tx, now }: Work, groups: Touch[][]): Promise<Application[]> {
   const wanted = groups.map((touches) => ({
-    ...{
-      subject_id: applicationIdOf(touches[0]),
-      job_id: touches[0].jobId,
-      cluster: touches[0].cluster,
-      app_id: touches[0].appId,
-    },
+    subject_id: applicationIdOf(touches[0]),
+    job_id: touches[0].jobId,
+    cluster: touches[0].cluster,
+    app_id: touches[0].appId,
     first_seen_at: new Date(touches.reduce((time, { firstTime }) => Math.min(time, firstTime), Infinity)),
     active_at: new Date(touches.reduce((time, { lastTime }) => Math.max(time, lastTime), 0)),
   }));
@@ -92,7 +91,7 @@ async function lock({ tx, now }: Work, groups: Touch[][]): Promise<Application[]
     "subject_id uuid, job_id text, cluster text, app_id text, first_seen_at timestamptz, active_at timestamptz";
   return tx.$queryRaw<Application[]>`
     INSERT INTO shuffle_applications AS a (subject_id, job_id, cluster, app_id, first_seen_at, active_at, arrived_at)
-    SELECT n.*, ${now}::timestamptz FROM ${textTable("n", wanted, columns)} ORDER BY subject_id, job_id
+    SELECT n.*, ${now}::timestamptz FROM ${jsonTable("n", wanted, columns)} ORDER BY subject_id, job_id
     ON CONFLICT (subject_id, job_id) DO UPDATE SET first_seen_at = least(a.first_seen_at, excluded.first_seen_at),
       active_at = greatest(a.active_at, excluded.active_at),
       arrived_at = CASE WHEN excluded.active_at > a.active_at THEN excluded.arrived_at ELSE a.arrived_at END
@@ -102,8 +101,14 @@ async function lock({ tx, now }: Work, groups: Touch[][]): Promise<Application[]
 
 async function save({ tx }: Work, applications: Application[]): Promise<void> {
   const rows = applications.map(({ subjectId, jobId, facts, factsAt, outcome, hasOpenFaults, signalled }) => ({
-    ...{ subject_id: subjectId, job_id: jobId, app_name: facts.appName, check_enabled: facts.integrityCheckEnabled },
-    ...{ facts: JSON.stringify(facts), facts_at: factsAt, outcome, has_open_faults: hasOpenFaults },
+    subject_id: subjectId,
+    job_id: jobId,
+    app_name: facts.appName,
+    check_enabled: facts.integrityCheckEnabled,
+    facts: JSON.stringify(facts),
+    facts_at: factsAt,
+    outcome,
+    has_open_faults: hasOpenFaults,
     signalled: JSON.stringify(signalled),
   }));
   const columns = `subject_id uuid, job_id text, app_name text, check_enabled boolean, facts text, facts_at timestamptz,
@@ -111,6 +116,6 @@ async function save({ tx }: Work, applications: Application[]): Promise<void> {
   await tx.$executeRaw`
     UPDATE shuffle_applications a SET app_name = n.app_name, check_enabled = n.check_enabled, facts = n.facts,
       facts_at = n.facts_at, outcome = n.outcome, has_open_faults = n.has_open_faults, signalled = n.signalled
-    FROM ${textTable("n", rows, columns)}
+    FROM ${jsonTable("n", rows, columns)}
     WHERE a.subject_id = n.subject_id AND a.job_id = n.job_id AND a.subject_id = ANY(${rows.map((row) => row.subject_id)}::uuid[])`;
 }

@@ -1,11 +1,12 @@
 import { db } from "@/lib/db/client";
+import { MINUTE_MS } from "@/lib/shared/units";
 import { runWork } from "@/lib/work";
 import type { ShuffleKey } from "../rules/shuffle";
 import { touchApplications } from "./applications";
 import { incompleteSignal } from "./signals";
 
-const STALLED_AFTER_MS = 10 * 60_000;
-const RECENT_MS = 5 * 60_000;
+const STALLED_AFTER_MS = 10 * MINUTE_MS;
+const RECENT_MS = 5 * MINUTE_MS;
 const AT_ONCE = 200;
 
 /** Signals shuffles that have lacked records, and made no progress, for ten minutes. */

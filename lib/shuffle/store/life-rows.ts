@@ -1,7 +1,8 @@
+import { sql, type Sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
 import { Block } from "../rules/block";
 import type { Life } from "../rules/life";
-import { concatenate, lookUp, newRows, sql, type Sql } from "./sql";
+import { concatenate, lookUp, newRows } from "./sql";
 
 // Reads and writes the blocks and partition details of lives.
 

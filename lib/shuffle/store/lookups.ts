@@ -1,9 +1,10 @@
+import { sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
+import { groupBy } from "@/lib/shared/group-by";
 import type { MapperReport } from "../records";
 import { slotOf, startOf, UNPLACED } from "../rules/admit";
 import type { Slice } from "../rules/archive";
 import { WORD_BYTES } from "../rules/cells";
-import { groupBy } from "../rules/group";
 import type { Interval } from "../rules/intervals";
 import type { Entry } from "../rules/shuffle";
 import {
@@ -17,7 +18,7 @@ import {
   RECORD_COLUMNS,
   type RecordRow,
 } from "./record-rows";
-import { lookUp, sql } from "./sql";
+import { lookUp } from "./sql";
 
 // Each of these answers a list of questions in one statement. OFFSET 0 keeps a lateral query from being flattened, so
 // that it stays one index lookup for each question, whatever the planner believes about the table's size.

@@ -1,3 +1,4 @@
+import type { Sql } from "@/lib/db/sql";
 import type { Work } from "@/lib/work";
 import type { ReaderReport } from "../records";
 import type { Archive, Need, Slice, SliceRequest, WaitingRequest } from "../rules/archive";
@@ -10,7 +11,7 @@ import { loadAllBlocks, loadBlocks, loadDetails, type StoredLife, writeLives } f
 import { findNearestParts, findSlices, findTwins, findWaiting } from "./lookups";
 import { insertRecords, type Placed, updateJudgements } from "./record-rows";
 import type { LockedShuffle } from "./shuffle-rows";
-import { type Sql, table, together } from "./sql";
+import { table, together } from "./sql";
 import { countFault } from "./totals";
 
 /** How many of a shuffle's damaged reads a late losing attempt is tried against. */

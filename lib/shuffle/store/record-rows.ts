@@ -1,12 +1,13 @@
+import { sql, type Sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
 import type { ReaderReport, Report } from "../records";
 import { slotOf, startOf } from "../rules/admit";
 import { bytesOfWords, wordsOfBytes } from "../rules/cells";
 import { totalRead } from "../rules/reduce";
 import type { Entry } from "../rules/shuffle";
-import { fromText, toText, type TotalText } from "../rules/total";
+import { fromText, type TotalText, toText } from "../rules/total";
 import type { Judgement, Result } from "../rules/verdicts";
-import { concatenate, newRows, sql, type Sql, table } from "./sql";
+import { concatenate, newRows, table } from "./sql";
 
 // How a record is laid out in shuffle_records, in both directions.
 

@@ -1,9 +1,11 @@
+import { jsonTable } from "@/lib/db/json-rows";
+import { sql, type Sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
+import { groupBy } from "@/lib/shared/group-by";
 import { Rank } from "../rules/fault";
-import { groupBy } from "../rules/group";
 import { WHOLE } from "../rules/verdicts";
 import { LOGGED, MAPPER, READER } from "./record-rows";
-import { lookUp, sql, type Sql, textTable } from "./sql";
+import { lookUp } from "./sql";
 
 /** An open fault, and a shuffle in which its data may have been read again. */
 type Candidate = {
@@ -31,7 +33,7 @@ export async function findReruns(tx: Transaction, troubled: Sql): Promise<void> 
   const rows = repairs.map(({ faultSubjectId, key, shuffleId }) => ({ id: faultSubjectId, key, again: shuffleId }));
   await tx.$executeRaw`
     UPDATE shuffle_faults f SET repaired_by = found.again
-    FROM (SELECT id, key, min(again) AS again FROM ${textTable("n", rows, "id uuid, key text, again int")} GROUP BY 1, 2) found
+    FROM (SELECT id, key, min(again) AS again FROM ${jsonTable("n", rows, "id uuid, key text, again int")} GROUP BY 1, 2) found
     WHERE f.subject_id = found.id AND f.key = found.key`;
 }
 

@@ -1,9 +1,9 @@
 import type { Cutoffs } from "@/lib/area";
 import { db } from "@/lib/db/client";
+import { sql, type Sql } from "@/lib/db/sql";
 import { transact, type Transaction } from "@/lib/db/transaction";
 import { backsIncident } from "@/lib/incidents/evidence";
 import { MAPPER } from "./record-rows";
-import { sql, type Sql } from "./sql";
 
 const SHUFFLES_AT_ONCE = 100;
 const ROWS_AT_ONCE = 2000;

@@ -1,14 +1,17 @@
+import { jsonTable } from "@/lib/db/json-rows";
+import { sql, type Sql } from "@/lib/db/sql";
 import type { Work } from "@/lib/work";
 import {
   newDerived,
   newState,
+  shownLife,
   Shuffle,
   type ShuffleKey,
   type ShuffleState,
-  shownLife,
   statusOf,
 } from "../rules/shuffle";
-import { applicationIdOf, shuffleIdOf, sql, type Sql, textTable, wholeMinute } from "./sql";
+import { applicationIdOf, shuffleIdOf } from "./ids";
+import { wholeMinute } from "./sql";
 
 export function parseState({ state }: { state: string }): ShuffleState {
   return JSON.parse(state);
@@ -49,14 +52,17 @@ export async function lockShuffles(
   isReset = false,
 ): Promise<LockedShuffle[]> {
   const wanted = keys.map((key) => ({
-    ...{ subject_id: shuffleIdOf(key), application_id: applicationIdOf(key) },
-    ...{ cluster: key.cluster, app_id: key.appId, shuffle_id: key.shuffleId },
+    subject_id: shuffleIdOf(key),
+    application_id: applicationIdOf(key),
+    cluster: key.cluster,
+    app_id: key.appId,
+    shuffle_id: key.shuffleId,
   }));
   const columns = "subject_id uuid, application_id uuid, cluster text, app_id text, shuffle_id int";
   const rows = await tx.$queryRaw<LockedRow[]>`
     INSERT INTO shuffles (subject_id, application_id, cluster, app_id, shuffle_id, first_seen_at, active_at, arrived_at)
     SELECT n.*, minute, minute, minute
-    FROM ${textTable("n", wanted, columns)}, (SELECT ${wholeMinute(now.getTime())}::timestamptz AS minute) clock
+    FROM ${jsonTable("n", wanted, columns)}, (SELECT ${wholeMinute(now.getTime())}::timestamptz AS minute) clock
     ORDER BY subject_id
     ON CONFLICT (subject_id) DO UPDATE SET arrived_at = CASE WHEN ${isReset}::boolean THEN shuffles.arrived_at ELSE excluded.arrived_at END
     RETURNING subject_id::text AS "subjectId", application_id::text AS "applicationId", state,
@@ -72,10 +78,15 @@ export function updateShuffles(shuffles: LockedShuffle[], now: Date): Sql {
     const { subjectId, arrivals, derived, before } = shuffle;
     const { bytesWritten, bytesVerified } = shownLife(derived);
     return {
-      ...{ subject_id: subjectId, status: statusOf(shuffle), state: JSON.stringify({ arrivals, derived }) },
-      ...{ job_id: derived.labels.jobId ?? "", app_shuffle_id: derived.labels.appShuffleId },
-      ...{ bytes_written: bytesWritten, bytes_verified: bytesVerified },
-      ...{ first_seen_at: new Date(arrivals.firstTime), active_at: wholeMinute(arrivals.lastTime) },
+      subject_id: subjectId,
+      status: statusOf(shuffle),
+      state: JSON.stringify({ arrivals, derived }),
+      job_id: derived.labels.jobId ?? "",
+      app_shuffle_id: derived.labels.appShuffleId,
+      bytes_written: bytesWritten,
+      bytes_verified: bytesVerified,
+      first_seen_at: new Date(arrivals.firstTime),
+      active_at: wholeMinute(arrivals.lastTime),
       has_advanced:
         derived.nextSeq !== before?.derived.nextSeq ||
         derived.life.mappersReported !== before.derived.life.mappersReported,
@@ -89,6 +100,6 @@ export function updateShuffles(shuffles: LockedShuffle[], now: Date): Sql {
       is_stalled = s.is_stalled AND n.status = 'incomplete',
       incomplete_since = CASE WHEN n.status <> 'incomplete' THEN NULL
         WHEN n.has_advanced OR s.incomplete_since IS NULL THEN ${now}::timestamptz ELSE s.incomplete_since END
-    FROM ${textTable("n", rows, columns)}
+    FROM ${jsonTable("n", rows, columns)}
     WHERE s.subject_id = n.subject_id AND s.subject_id = ANY(${shuffles.map(({ subjectId }) => subjectId)}::uuid[])`;
 }

@@ -1,5 +1,6 @@
 import type { Signal } from "@/lib/incidents/signal";
-import { applicationPath, shufflePath } from "@/lib/shared/shuffle-paths";
+import { applicationPath, shufflePath } from "@/lib/shared/paths";
+import { MINUTE_MS } from "@/lib/shared/units";
 import type { Work } from "@/lib/work";
 import type { ShuffleKey } from "../rules/shuffle";
 import { outcomeOf, tellStory } from "../rules/story";
@@ -7,12 +8,12 @@ import { isMapShuffle } from "../rules/summary";
 import { explainFault } from "../rules/wording";
 import type { Application } from "./applications";
 import { parseFault } from "./fault-rows";
+import { shuffleIdOf } from "./ids";
 import { parseState } from "./shuffle-rows";
-import { shuffleIdOf } from "./sql";
 import type { TroubledShuffle } from "./stories";
 
 /** How long channels wait for Spark to run a failed stage again. */
-const RERUN_WAIT_MS = 5 * 60_000;
+const RERUN_WAIT_MS = 5 * MINUTE_MS;
 
 function partOf(
   application: Application,
@@ -20,7 +21,10 @@ function partOf(
 ): Pick<Signal, "area" | "cluster" | "key" | "part" | "href" | "subjectId"> {
   const { cluster, appId, jobId } = application;
   return {
-    ...{ area: "shuffle", cluster, key: `failure ${application.subjectId} ${jobId}`, part: `Shuffle ${shuffleId}` },
+    area: "shuffle",
+    cluster,
+    key: `failure ${application.subjectId} ${jobId}`,
+    part: `Shuffle ${shuffleId}`,
     href: applicationPath(application),
     subjectId: shuffleIdOf({ cluster, appId, shuffleId }),
   };
@@ -80,16 +84,16 @@ export function incompleteSignal(
   const news =
     state === "firing" ? "Records are missing, so its reads cannot be judged" : "The missing records have arrived";
   return {
-    ...{
-      area: "shuffle",
-      cluster,
-      key: `incomplete ${appId}`,
-      part: `Shuffle ${shuffleId}`,
-      state,
-      severity: "warning",
-    },
+    area: "shuffle",
+    cluster,
+    key: `incomplete ${appId}`,
+    part: `Shuffle ${shuffleId}`,
+    state,
+    severity: "warning",
     title: `${appId}, shuffle ${shuffleId}. ${news}`,
     advice: "This says nothing about the data. Look at the agent on the Sources page for dropped records.",
-    ...{ href: shufflePath(shuffle), subjectId, time: now.getTime() },
+    href: shufflePath(shuffle),
+    subjectId,
+    time: now.getTime(),
   };
 }

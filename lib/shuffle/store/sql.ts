@@ -1,21 +1,11 @@
 import { queryInBulk } from "@/lib/db/bulk";
 import { Prisma } from "@/lib/db/client";
 import { isDistributed } from "@/lib/db/distributed";
-import { subjectId } from "@/lib/db/subject-id";
+import { type Sql, sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
-import { groupBy } from "../rules/group";
-import type { ShuffleKey } from "../rules/shuffle";
-
-export type Sql = Prisma.Sql;
-export const sql = (parts: TemplateStringsArray, ...values: unknown[]): Sql => Prisma.sql(parts, ...values);
-
-export function shuffleIdOf({ cluster, appId, shuffleId }: ShuffleKey): string {
-  return subjectId(cluster, "shuffle", appId, shuffleId);
-}
-
-export function applicationIdOf({ cluster, appId }: Pick<ShuffleKey, "cluster" | "appId">): string {
-  return subjectId(cluster, "shuffle.application", appId);
-}
+import { groupBy } from "@/lib/shared/group-by";
+import { MINUTE_MS } from "@/lib/shared/units";
+import { floorTo } from "@/lib/totals/grains";
 
 type Plain = string | number | boolean | null | undefined;
 
@@ -38,7 +28,7 @@ function unnest(alias: string, columns: Column[]): Sql {
 
 /**
  * Rows as a table for a FROM clause, with columns declared as "name type". Each column travels as one string, which
- * costs far less in Prisma than an array. No value may hold a line break, so this suits numbers, ids and JSON.
+ * costs far less in Prisma than an array. No value may hold a line break, so users' text needs `jsonTable`.
  */
 export function table<Row>(alias: string, rows: Row[], columns: Columns<Row>): Sql {
   return unnest(alias, columnsOf(rows, columns));
@@ -86,11 +76,6 @@ export async function lookUp<Question extends { subjectId: string }, Answer = un
   return answers.flat();
 }
 
-/** Like `table`, for rows that hold users' text. */
-export function textTable(alias: string, rows: object[], columns: string): Sql {
-  return sql`json_to_recordset(${JSON.stringify(rows)}::json) AS ${Prisma.raw(`${alias}(${columns})`)}`;
-}
-
 /** Binary values as one parameter, with where each starts in it, counted from 1 as substring() does. */
 export function concatenate(values: (Uint8Array | undefined)[]): { bytes: Uint8Array; starts: number[] } {
   let next = 1;
@@ -104,12 +89,6 @@ export function together<Row>(tx: Transaction, writes: Sql[], query: Sql = sql`S
   return queryInBulk<Row>(tx, steps.length > 0 ? sql`WITH ${Prisma.join(steps)} ${query}` : query);
 }
 
-export function allOf(conditions: (Sql | false | undefined | "")[]): Sql {
-  return Prisma.join([sql`true`, ...conditions.filter((condition) => typeof condition === "object")], " AND ");
-}
-
-const MINUTE = 60_000;
-
 export function wholeMinute(time: number): Date {
-  return new Date(Math.floor(time / MINUTE) * MINUTE);
+  return new Date(floorTo(time, MINUTE_MS));
 }

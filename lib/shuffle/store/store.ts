@@ -1,4 +1,5 @@
 import type { StoreOutcome } from "@/lib/area";
+import { sql } from "@/lib/db/sql";
 import type { Work } from "@/lib/work";
 import type { ApplicationRecord, ShuffleRecord } from "../records";
 import { entryOf, isSameKey, keyText } from "../rules/entry";
@@ -8,7 +9,7 @@ import { type Touch, touchApplications } from "./applications";
 import { PostgresArchive } from "./postgres-archive";
 import { type LockedShuffle, lockShuffles, updateShuffles } from "./shuffle-rows";
 import { incompleteSignal } from "./signals";
-import { sql, together, wholeMinute } from "./sql";
+import { together, wholeMinute } from "./sql";
 import { countActivity, countShuffle } from "./totals";
 
 export async function store(work: Work, records: (ShuffleRecord | ApplicationRecord)[]): Promise<StoreOutcome[]> {
@@ -76,7 +77,11 @@ function touchesOf(shuffle: LockedShuffle, isAwaitingRerun: boolean): Touch[] {
   if (!isInNewMinute(shuffle) && !isRelabelled && !isAllInDoubt && !mayChangeStory) return [];
 
   const touch: Touch = {
-    ...{ cluster: key.cluster, appId: key.appId, jobId, firstTime: arrivals.firstTime, lastTime: arrivals.lastTime },
+    cluster: key.cluster,
+    appId: key.appId,
+    jobId,
+    firstTime: arrivals.firstTime,
+    lastTime: arrivals.lastTime,
     facts: { appName, engine, celebornVersion, ...(!derived.checkEnabled && { integrityCheckEnabled: false }) },
     retell: isAllInDoubt ? "all" : mayChangeStory ? [...partitionsRead] : null,
   };

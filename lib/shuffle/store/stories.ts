@@ -1,12 +1,13 @@
+import { jsonTable } from "@/lib/db/json-rows";
+import { sql, type Sql } from "@/lib/db/sql";
 import type { Transaction } from "@/lib/db/transaction";
+import { groupBy } from "@/lib/shared/group-by";
 import type { Work } from "@/lib/work";
 import { Rank } from "../rules/fault";
-import { groupBy } from "../rules/group";
 import { type FaultCounts, outcomeOf, worstOutcome } from "../rules/story";
 import type { Application } from "./applications";
 import { findReruns } from "./reruns";
 import { signalFailures } from "./signals";
-import { sql, type Sql, textTable } from "./sql";
 
 /** `partitionIds` limits the search for clean reruns; null searches for all. */
 export type Story = { application: Application; partitionIds: number[] | null };
@@ -27,7 +28,7 @@ export async function retell(work: Work, stories: Story[]): Promise<void> {
     return { story, application_id: application.subjectId, job_id: application.jobId, partition_ids: partitionIds };
   });
   const troubled = sql`
-    ${textTable("q", rows, "story int, application_id uuid, job_id text, partition_ids int[]")}, LATERAL (
+    ${jsonTable("q", rows, "story int, application_id uuid, job_id text, partition_ids int[]")}, LATERAL (
       SELECT * FROM shuffles
       WHERE application_id = q.application_id AND job_id = q.job_id AND status IN ('mismatch', 'failed') OFFSET 0
     ) s`;

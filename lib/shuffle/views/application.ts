@@ -36,14 +36,19 @@ export function applicationView(
   const { cluster, appId, jobId, outcome, lastSeenAt } = application;
   const { shuffles, incomplete, bytesWritten, bytesVerified } = tally;
   return {
-    ...{ cluster, appId, jobId: jobId || null },
+    cluster,
+    appId,
+    jobId: jobId || null,
     appName: facts.appName ?? null,
     engine: facts.engine ?? null,
     celebornVersion: facts.celebornVersion ?? null,
     checkEnabled: facts.integrityCheckEnabled ?? null,
     ended: facts.ended ?? null,
     story: { outcome, ...tellStory(outcome, facts.ended) },
-    ...{ shuffles, incomplete, bytesWritten, bytesVerified },
+    shuffles,
+    incomplete,
+    bytesWritten,
+    bytesVerified,
     lastSeenAt: isoTime(lastSeenAt),
   };
 }

@@ -1,7 +1,7 @@
 import { type Fault, faultKey, type FaultKind, findingsOf } from "../rules/fault";
 import type { NoteCode } from "../rules/findings";
 import type { ShuffleKey } from "../rules/shuffle";
-import { fromText, subtract, toText, type TotalText } from "../rules/total";
+import { fromText, subtract, type TotalText, toText } from "../rules/total";
 import type { Reason } from "../rules/verdicts";
 import { explainFault, explainFinding, type Explanation, NOTE_TEXTS } from "../rules/wording";
 import { isoTime } from "./shuffle";
@@ -41,13 +41,23 @@ export function failureView(fault: Fault, { isMap, ...context }: FailureContext)
   return {
     id: `${context.shuffleId}:${faultKey(fault)}`,
     ...context,
-    ...{ partitionId, startMapIndex: fault.start, endMapIndex: fault.end, kind, evidence, reason, isSuspect },
+    partitionId,
+    startMapIndex: fault.start,
+    endMapIndex: fault.end,
+    kind,
+    evidence,
+    reason,
+    isSuspect,
     ...explainFault(fault, isMap),
     time: isoTime(fault.time),
     findings: findingsOf(fault).map((finding) => ({ code: finding.code, ...explainFinding(finding, isMap) })),
     notes: fault.notes.map((code) => ({ code, message: NOTE_TEXTS[code] })),
-    ...{ written, read, difference: written && read && toText(subtract(fromText(read), fromText(written))) },
+    written,
+    read,
+    difference: written && read && toText(subtract(fromText(read), fromText(written))),
     celebornMessage: fault.message,
-    ...{ tasks, hosts, workers },
+    tasks,
+    hosts,
+    workers,
   };
 }

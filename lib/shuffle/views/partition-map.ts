@@ -34,7 +34,10 @@ export function partitionMap(blocks: BlockFlags[], first: number, end: number, n
     }
   }
   return {
-    ...{ first, end, numPartitions, perTile },
+    first,
+    end,
+    numPartitions,
+    perTile,
     tiles: Array.from(worst, (rank) => PARTITION_STATES[rank]),
     counts: Object.fromEntries(PARTITION_STATES.map((state, rank) => [state, counts[rank]])) as PartitionMap["counts"],
   };

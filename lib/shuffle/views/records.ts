@@ -2,7 +2,7 @@ import type { MapperReport, ReaderReport } from "../records";
 import type { Fault } from "../rules/fault";
 import { totalRead } from "../rules/reduce";
 import type { Entry } from "../rules/shuffle";
-import { equal, fromText, toText, type TotalText } from "../rules/total";
+import { equal, fromText, type TotalText, toText } from "../rules/total";
 import { type MapperOutcome, type Reason, type Verdict, VERDICT_OF_REASON } from "../rules/verdicts";
 import { describeSpan, OUTCOME_TEXTS, REASON_TEXTS } from "../rules/wording";
 import { isoTime } from "./shuffle";
@@ -69,7 +69,10 @@ export function readView(entry: Entry<ReaderReport>, context: RecordContext, fau
   const isLocated = fault?.kind === "damaged" && !fault.notes.includes("DAMAGED_PART_UNKNOWN");
   return {
     ...placeOf(entry, context),
-    ...{ partitionId, startMapIndex, endMapIndex, span: describeSpan(startMapIndex, endMapIndex, context.isMap) },
+    partitionId,
+    startMapIndex,
+    endMapIndex,
+    span: describeSpan(startMapIndex, endMapIndex, context.isMap),
     verdict: VERDICT_OF_REASON[reason],
     reason: reason === "waiting" ? null : reason,
     explanation: REASON_TEXTS[reason],
@@ -78,7 +81,10 @@ export function readView(entry: Entry<ReaderReport>, context: RecordContext, fau
     reported: toText(reported),
     isDamaged: isLocated && fault.written !== null && !equal(fromText(fault.written), reported),
     isBlamed: fault?.kind === "blamed" && reason === "parts_mismatch",
-    ...{ upstream, task, host, worker },
+    upstream,
+    task,
+    host,
+    worker,
   };
 }
 

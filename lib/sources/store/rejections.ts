@@ -1,5 +1,6 @@
 import type { Refusal } from "@/lib/area";
 import { db } from "@/lib/db/client";
+import { jsonRows } from "@/lib/db/json-rows";
 import { subjectId } from "@/lib/db/subject-id";
 import { storable } from "../records";
 
@@ -29,7 +30,7 @@ export async function noteRejections(sender: Sender, rejected: Refusal[]): Promi
   const stored = await db().$queryRaw<{ isNew: boolean }[]>`
     INSERT INTO source_rejections AS kept (id, source, cluster, pointer, detail, count, first_at, last_at)
     SELECT id, ${sender.name}, coalesce(${sender.cluster ?? null}::text, heard.cluster), pointer, detail, count, ${now}, ${now}
-    FROM jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS reason(id uuid, pointer text, detail text, count float8)
+    FROM jsonb_to_recordset(${jsonRows(rows)}::jsonb) AS reason(id uuid, pointer text, detail text, count float8)
     LEFT JOIN (SELECT min(cluster) AS cluster FROM sources WHERE name = ${sender.name} HAVING min(cluster) = max(cluster))
       AS heard ON true
     ORDER BY id

@@ -1,5 +1,6 @@
 import type { Cutoffs } from "@/lib/area";
-import { db, Prisma } from "@/lib/db/client";
+import { db } from "@/lib/db/client";
+import { sql } from "@/lib/db/sql";
 import { backsIncident } from "@/lib/incidents/evidence";
 
 const ROWS_AT_ONCE = 1000;
@@ -11,7 +12,7 @@ export async function prune({ bulk, records }: Cutoffs): Promise<number> {
       SELECT id FROM sources AS source
       WHERE (last_heard_at < ${records} AND (silent_from IS NULL OR flagged)
           OR last_heard_at < ${bulk} AND silent_from IS NULL AND kind = 'jvm' AND problems = '[]' AND dropped = 0)
-        AND NOT ${backsIncident(Prisma.sql`source.id`)}
+        AND NOT ${backsIncident(sql`source.id`)}
       LIMIT ${ROWS_AT_ONCE} FOR UPDATE SKIP LOCKED)`;
   const rejections = await db().sourceRejection.deleteMany({ where: { lastAt: { lt: records } } });
   return sources + rejections.count;

@@ -1,4 +1,5 @@
 import type { Received, StoreOutcome } from "@/lib/area";
+import { jsonRows } from "@/lib/db/json-rows";
 import { subjectId } from "@/lib/db/subject-id";
 import type { Work } from "@/lib/work";
 import type { HeartbeatRecord } from "../records";
@@ -30,7 +31,7 @@ export async function store({ tx, now, signals }: Work, heartbeats: Heartbeat[])
   }));
   // The condition keeps a beat that was delayed on its way from undoing the sign-off that followed it.
   const heard = await tx.$queryRaw<(NamedSource & { flagged: boolean })[]>`
-    INSERT INTO sources SELECT * FROM jsonb_populate_recordset(NULL::sources, ${JSON.stringify(rows)}::jsonb) ORDER BY id
+    INSERT INTO sources SELECT * FROM jsonb_populate_recordset(NULL::sources, ${jsonRows(rows)}::jsonb) ORDER BY id
     ON CONFLICT (id) DO UPDATE SET
       version = excluded.version, detail = excluded.detail, problems = excluded.problems, dropped = excluded.dropped,
       interval_seconds = excluded.interval_seconds, sent_at = excluded.sent_at, last_heard_at = excluded.last_heard_at,

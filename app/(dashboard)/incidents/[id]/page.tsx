@@ -3,7 +3,8 @@
 import type { ReactNode } from "react";
 import { IncidentDetail } from "@/components/incidents/incident-detail";
 import type { Incident } from "@/components/incidents/types";
-import { encodePath, Loaded, useApi, useRouteParams } from "@/components/ui";
+import { Loaded, useApi, useRouteParams } from "@/components/ui";
+import { encodePath } from "@/lib/shared/paths";
 
 export default function IncidentPage(): ReactNode {
   const { id } = useRouteParams<"id">();

@@ -2,9 +2,10 @@
 
 import type { ReactNode } from "react";
 import { RunbookText } from "@/components/runbook/runbook-text";
-import { ButtonLink, encodePath, Loaded, PageHeader, useApi, useRouteParams } from "@/components/ui";
+import { ButtonLink, Loaded, PageHeader, useApi, useRouteParams } from "@/components/ui";
 import type { ReplyOf } from "@/lib/http/endpoint";
 import type { getRunbook } from "@/lib/runbook/api";
+import { encodePath } from "@/lib/shared/paths";
 import { RUNBOOK_AREAS } from "@/lib/shared/runbooks";
 
 const NAMES = { shuffle: "Shuffles", routing: "Routing", migration: "Migrations", sources: "Sources" };

@@ -1,31 +1,28 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { AreaHeader, NothingListed } from "@/components/shuffle/area-header";
-import {
-  Badge,
-  formatCoverage,
-  formatWritten,
-  optionsOf,
-  OUTCOME_LOOKS,
-  STATUS_LOOKS,
-} from "@/components/shuffle/looks";
+import { AreaHeader } from "@/components/shuffle/area-header";
+import { formatCoverage, formatWritten, OUTCOME_LOOKS, STATUS_LOOKS } from "@/components/shuffle/looks";
 import { Names } from "@/components/shuffle/names";
+import { NothingListed } from "@/components/shuffle/nothing-listed";
 import { ApplicationName } from "@/components/shuffle/shuffle-table";
 import {
   Ago,
+  Badge,
   Card,
   type Column,
   FilterBar,
   FilterSelect,
   formatCount,
   ListTable,
+  optionsOf,
   SearchBox,
   useApiList,
   useFilters,
   useScope,
 } from "@/components/ui";
-import { applicationPath } from "@/lib/shared/shuffle-paths";
+import type { Page } from "@/lib/http/list-query";
+import { applicationPath } from "@/lib/shared/paths";
 import type { ApplicationView } from "@/lib/shuffle/views/application";
 
 function Outcome({ story, checkEnabled, incomplete }: ApplicationView): ReactNode {
@@ -54,7 +51,7 @@ const CHECK_OPTIONS = [
 
 export default function ApplicationsPage(): ReactNode {
   const [filters] = useFilters({ search: "", outcome: "", check: "" });
-  const list = useApiList<{ items: ApplicationView[]; next: string | null }>("/shuffles/applications", {
+  const list = useApiList<Page<ApplicationView>>("/shuffles/applications", {
     ...useScope(),
     ...filters,
   });

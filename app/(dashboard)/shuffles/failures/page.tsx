@@ -4,11 +4,12 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { AreaHeader } from "@/components/shuffle/area-header";
 import { failureHref, type FailurePage } from "@/components/shuffle/failure-cards";
-import { Badge, KIND_LOOKS, optionsOf, OUTCOME_LOOKS } from "@/components/shuffle/looks";
+import { KIND_LOOKS, OUTCOME_LOOKS } from "@/components/shuffle/looks";
 import { Names } from "@/components/shuffle/names";
 import { ApplicationName } from "@/components/shuffle/shuffle-table";
 import {
   Ago,
+  Badge,
   Button,
   ButtonLink,
   Card,
@@ -17,6 +18,7 @@ import {
   FilterBar,
   FilterSelect,
   ListTable,
+  optionsOf,
   SearchBox,
   Tag,
   useApiList,

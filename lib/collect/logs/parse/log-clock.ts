@@ -1,11 +1,11 @@
 import { DateTime, Info, type Zone } from "luxon";
+import { MINUTE_MS } from "@/lib/shared/units";
 import { parseJsonLine, timeOf } from "./json-line";
 
 /** How far into a line its prefix (time, level, thread, logger) is looked for. */
 export const PREFIX_LENGTH = 300;
 
 const YEAR_2000 = Date.UTC(2000, 0);
-const MINUTE_MS = 60_000;
 const ZONE_STEP_MS = 15 * MINUTE_MS;
 const MAX_ZONE_OFFSET_MS = 14 * 60 * MINUTE_MS;
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];

@@ -1,7 +1,8 @@
+import { MEBIBYTE } from "@/lib/shared/units";
 import type { Harvest } from "./harvest";
 import { LogParser, type LogSettings, type ParserMemory } from "./log-parser";
 
-export const MAX_LINE_BYTES = 4 * 2 ** 20;
+export const MAX_LINE_BYTES = 4 * MEBIBYTE;
 const NEWLINE = 0x0a;
 
 /** Takes a log's bytes in pieces of any size. Of a line over the limit, only the beginning is read. */

@@ -1,9 +1,10 @@
+import { MEBIBYTE } from "@/lib/shared/units";
 import type { Harvest } from "./harvest";
 import { messageOf, parseJsonLine } from "./json-line";
-import { PREFIX_LENGTH, type LogClock } from "./log-clock";
-import { COMPLETION_OPENING, COMPLETION_START, continuedSql, parseCompletion, type LoggedQuery } from "./pinot-query";
+import { type LogClock, PREFIX_LENGTH } from "./log-clock";
+import { COMPLETION_OPENING, COMPLETION_START, continuedSql, type LoggedQuery, parseCompletion } from "./pinot-query";
 
-const MAX_SQL_LENGTH = 2 ** 20;
+const MAX_SQL_LENGTH = MEBIBYTE;
 const RECEIVED_OPENING = "SQL query for request ";
 const DROPPED_OPENING = "logs were dropped. ";
 

@@ -1,8 +1,9 @@
-import { isFullerId, shufflesFitting, type Application } from "./application";
+import { MINUTE_MS } from "@/lib/shared/units";
+import { type Application, isFullerId, shufflesFitting } from "./application";
 import { isFailure, type ReadFields, type ReadReason } from "./celeborn-facts";
 
 const MAX_TASKS = 100;
-const MAX_CLOCK_LEAD_MS = 5 * 60_000;
+const MAX_CLOCK_LEAD_MS = 5 * MINUTE_MS;
 
 /** One mention of a read's outcome, with what the lines around it add. */
 export interface Sighting extends ReadFields {

@@ -1,5 +1,6 @@
 import { db } from "@/lib/db/client";
 import { clusterSql } from "@/lib/db/cluster-filter";
+import type { ChartScope } from "@/lib/http/range-query";
 import { STAGES } from "@/lib/shared/migration-wording";
 import { axisFor } from "@/lib/totals/grains";
 import type { TimeSeries } from "@/lib/totals/read";
@@ -37,10 +38,7 @@ export async function readSummary(cluster: string | undefined): Promise<FleetSum
 }
 
 /** Checkpoints by stage at the end of each step: today's counts, with the changes since then taken back. */
-export async function readProgress(
-  cluster: string | undefined,
-  range: { from: number; to: number },
-): Promise<TimeSeries> {
+export async function readProgress({ cluster, ...range }: ChartScope): Promise<TimeSeries> {
   const { from, to, stepMs, length } = axisFor(range, Date.now());
   const rows = await db().$queryRaw<{ status: Status; step: number | null; gain: number }[]>`
     SELECT status, NULL AS step, count(*)::int AS gain FROM checkpoints WHERE ${clusterSql(cluster)} GROUP BY 1

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { db, Prisma } from "@/lib/db/client";
-import { clusterSql, escapeLike } from "@/lib/db/cluster-filter";
+import { db } from "@/lib/db/client";
+import { clusterSql } from "@/lib/db/cluster-filter";
+import { allOf, likePattern, sql, type Sql } from "@/lib/db/sql";
 import { type Page, readCursor, toPage } from "@/lib/http/list-query";
 import { text } from "@/lib/ingest/fields";
 import { STALE_AFTER_MS } from "@/lib/shared/migration-wording";
@@ -31,24 +32,22 @@ export interface ListFilters {
 }
 
 const SORT_KEYS = {
-  status: Prisma.sql`to_char(array_position(${[...STATUSES]}::text[], status), '00') || left(location, 500)`,
-  location: Prisma.sql`left(location, 500)`,
-  scanned: Prisma.sql`coalesce(to_char(scanned_at AT TIME ZONE 'UTC', 'YYYYMMDDHH24MISS'), '')`,
+  status: sql`to_char(array_position(${[...STATUSES]}::text[], status), '00') || left(location, 500)`,
+  location: sql`left(location, 500)`,
+  scanned: sql`coalesce(to_char(scanned_at AT TIME ZONE 'UTC', 'YYYYMMDDHH24MISS'), '')`,
 };
 
-export const isStaleSql = (): Prisma.Sql =>
-  Prisma.sql`(scanned_at IS NULL OR scanned_at < ${new Date(Date.now() - STALE_AFTER_MS)})`;
+export const isStaleSql = (): Sql => sql`(scanned_at IS NULL OR scanned_at < ${new Date(Date.now() - STALE_AFTER_MS)})`;
 
-function whereSql({ cluster, location, status, blocker, scanned, q }: ListFilters): Prisma.Sql {
-  const conditions = [
+function whereSql({ cluster, location, status, blocker, scanned, q }: ListFilters): Sql {
+  return allOf([
     clusterSql(cluster),
-    location && Prisma.sql`location = ${location}`,
-    status && Prisma.sql`status = ANY(${status}::text[])`,
-    blocker && Prisma.sql`${blocker} = ANY(obstacles)`,
+    location && sql`location = ${location}`,
+    status && sql`status = ANY(${status}::text[])`,
+    blocker && sql`${blocker} = ANY(obstacles)`,
     scanned && isStaleSql(),
-    q && Prisma.sql`concat_ws(' ', location, query_name, query_id) ILIKE ${`%${escapeLike(q)}%`}`,
-  ];
-  return Prisma.join(conditions.filter(Boolean), " AND ");
+    q && sql`concat_ws(' ', location, query_name, query_id) ILIKE ${likePattern(q)}`,
+  ]);
 }
 
 export function itemOf(subject: Subject): MigrationItem {
@@ -70,7 +69,7 @@ export async function pageOfSubjects(filters: ListFilters, limit: number, cursor
   const [key, id] = readCursor(cursor, z.tuple([text(2000), z.guid()])) ?? [];
   const rows = await db().$queryRaw<{ id: string; key: string }[]>`
     SELECT * FROM (SELECT subject_id AS id, ${SORT_KEYS[filters.sort]} COLLATE "C" AS key FROM checkpoints WHERE ${whereSql(filters)}) found
-    WHERE ${id ? Prisma.sql`(key, id) > (${key}, ${id}::uuid)` : Prisma.sql`true`}
+    WHERE ${id ? sql`(key, id) > (${key}, ${id}::uuid)` : sql`true`}
     ORDER BY key, id LIMIT ${limit + 1}`;
   const { items, next } = toPage(rows, limit, (row) => [row.key, row.id]);
   return {

@@ -1,4 +1,5 @@
 // Together these keep the work for any one statement under a second.
+import { grouped } from "@/lib/shared/counts";
 import { Refused } from "./refusal";
 
 /** Levels of brackets, calls, NOTs and chained arithmetic in one expression. */
@@ -18,6 +19,5 @@ export const MAX_DATES = 10_000;
 export const MAX_INTERVAL_STEPS = 1_000_000;
 
 export function checkLimit(count: number, limit: number, what: string): void {
-  if (count > limit)
-    throw new Refused("unreadable", `The query has more than the limit of ${limit.toLocaleString("en")} ${what}`);
+  if (count > limit) throw new Refused("unreadable", `The query has more than the limit of ${grouped(limit)} ${what}`);
 }

@@ -1,22 +1,12 @@
 import { db } from "@/lib/db/client";
-import { readTotals, type TimeSeries } from "@/lib/totals/read";
+import type { ChartScope, TimeRange } from "@/lib/http/range-query";
+import { type Points, pointsByName, readTotals, sumOf, type TimeSeries } from "@/lib/totals/read";
 import { inflationOf } from "../../rules/readings";
 import { findTable } from "../tables";
 import { BROKER_METRIC, type Measure, tableMetric } from "../totals";
 
 const CHARTED_TABLES = 5;
 const CHARTED_BROKERS = 12;
-
-export interface Range {
-  from: number;
-  to: number;
-}
-
-export interface Scope extends Range {
-  cluster?: string;
-}
-
-type Points = TimeSeries["series"][number]["points"];
 
 export interface InflationSeries extends TimeSeries {
   series: { name: string; cluster: string; table: string; points: Points }[];
@@ -26,20 +16,12 @@ export interface BrokerSeries extends TimeSeries {
   broker: string;
 }
 
-export function pointsByName({ series }: TimeSeries): Map<string, Points> {
-  return new Map(series.map(({ name, points }) => [name, points]));
-}
-
-export function total(points: Points | undefined): number {
-  return points?.reduce<number>((sum, point) => sum + (point ?? 0), 0) ?? 0;
-}
-
 export function inflationFrom(expected: number, excess: number): number | null {
   return expected === 0 && excess === 0 ? null : inflationOf(expected + excess, expected);
 }
 
 /** The tables that were worst at any point, a short count being as bad as an inflated one. */
-export async function readInflation(scope: Scope): Promise<InflationSeries> {
+export async function readInflation(scope: ChartScope): Promise<InflationSeries> {
   const queries = await readTotals({ metric: tableMetric("queries"), ...scope });
   const excess = pointsByName(await readTotals({ metric: tableMetric("excess"), ...scope }));
   const expected = pointsByName(await readTotals({ metric: tableMetric("expected"), ...scope }));
@@ -51,7 +33,7 @@ export async function readInflation(scope: Scope): Promise<InflationSeries> {
       return {
         id,
         points,
-        queries: total(counts),
+        queries: sumOf(counts),
         peak: Math.max(...points.map((point) => (point === null ? -1 : Math.abs(point - 1)))),
       };
     })
@@ -71,16 +53,16 @@ export async function readInflation(scope: Scope): Promise<InflationSeries> {
 }
 
 /** Segments a query for each of a table's brokers, most inflated first. */
-export async function readBrokerSeries(cluster: string, table: string, range: Range): Promise<BrokerSeries[]> {
+export async function readBrokerSeries(cluster: string, table: string, range: TimeRange): Promise<BrokerSeries[]> {
   const { id } = await findTable(db(), cluster, table);
   const totals = await readTotals({ metric: BROKER_METRIC, subject: id, cluster, ...range });
   const byName = pointsByName(totals);
   const pointsOf = (broker: string, measure: Measure): Points | undefined => byName.get(`${measure} ${broker}`);
   function average(broker: string, measures: Measure[], over: Measure): Points {
-    const sumAt = (index: number): number => total(measures.map((each) => pointsOf(broker, each)?.[index] ?? 0));
+    const sumAt = (index: number): number => sumOf(measures.map((each) => pointsOf(broker, each)?.[index] ?? 0));
     return pointsOf(broker, over)?.map((count, index) => (count ? Math.round(sumAt(index) / count) : null)) ?? [];
   }
-  const excessOf = (broker: string): number => total(pointsOf(broker, "excess"));
+  const excessOf = (broker: string): number => sumOf(pointsOf(broker, "excess"));
 
   return totals.series
     .flatMap(({ name }) => /^judged (.*)$/s.exec(name)?.[1] ?? [])

@@ -1,10 +1,10 @@
 import { db } from "@/lib/db/client";
 import { orNotFound } from "@/lib/http/problem";
+import { plural } from "@/lib/shared/counts";
 import { UNKNOWN_REASONS } from "../../rules/alerts";
 import { TABLE_CHANGED_ADVICE } from "../../rules/findings";
 import { buildTimeline, inferStuck, type Span, type Timeline } from "../../rules/timeline";
 import { judgeQuery } from "../../rules/verdict";
-import { counted } from "../../rules/wording";
 import { loadCatalog } from "../catalogs";
 import { newestProbes } from "../probes";
 import { parseReports, QUERY_ROW, type QueryRow } from "../queries";
@@ -28,7 +28,7 @@ function explanationOf({ verdict, report, outcome }: QueryRow): QueryDetail["exp
   if (outcome.reason) return { message: outcome.detail ?? "", advice: UNKNOWN_REASONS[outcome.reason].advice };
   if (verdict !== "short") return null;
   return {
-    message: `The broker left out ${counted((outcome.expected ?? 0) - report.numSegmentsQueried, "segment")} that the filter needs, so rows may be missing.`,
+    message: `The broker left out ${plural((outcome.expected ?? 0) - report.numSegmentsQueried, "segment")} that the filter needs, so rows may be missing.`,
     advice: outcome.hasTableChanged
       ? TABLE_CHANGED_ADVICE
       : "Check the broker's log for unavailable segments. If it stays short, the table's page says what clears it.",

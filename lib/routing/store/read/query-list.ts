@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { db, Prisma } from "@/lib/db/client";
-import { clusterSql, escapeLike } from "@/lib/db/cluster-filter";
-import { type Page, readCursor, toPage } from "@/lib/http/list-query";
+import { clusterSql } from "@/lib/db/cluster-filter";
+import { likePattern, sql, type Sql } from "@/lib/db/sql";
+import { type Page, type Paging, readCursor, toPage } from "@/lib/http/list-query";
+import type { ChartScope } from "@/lib/http/range-query";
 import { name } from "@/lib/ingest/fields";
 import type { Finding } from "../../rules/findings";
 import { inflationOf } from "../../rules/readings";
@@ -11,8 +13,6 @@ import { type Verdict, VERDICTS } from "../../rules/verdict";
 import { NEWEST } from "../history";
 import { QUERY_ROW, type QueryRow } from "../queries";
 import { eachStretch } from "../stretches";
-import type { Scope } from "./charts";
-import type { Paging } from "./ranked-page";
 
 const LISTED_SQL_LENGTH = 1000;
 
@@ -34,7 +34,7 @@ export interface QuerySummary {
   findings: Finding[];
 }
 
-export interface QueryFilters extends Partial<Scope>, Paging {
+export interface QueryFilters extends Partial<ChartScope>, Paging {
   table?: string;
   broker?: string;
   verdict?: Verdict;
@@ -67,20 +67,20 @@ export function summaryOf({ report, time, verdict, outcome }: QueryRow): QuerySu
 
 const cursorKey = z.tuple([z.int().min(0), name, z.guid()]);
 
-function conditionsOf({ from = 0, to = NEWEST, broker, shape, search, order, cursor }: QueryFilters): Prisma.Sql[] {
-  const conditions = [Prisma.sql`time_ms >= ${from} AND time_ms <= ${to}`];
-  if (broker) conditions.push(Prisma.sql`report ->> 'broker' = ${broker}`);
-  if (shape) conditions.push(Prisma.sql`outcome ->> 'shapeId' = ${shape}`);
+function conditionsOf({ from = 0, to = NEWEST, broker, shape, search, order, cursor }: QueryFilters): Sql[] {
+  const conditions = [sql`time_ms >= ${from} AND time_ms <= ${to}`];
+  if (broker) conditions.push(sql`report ->> 'broker' = ${broker}`);
+  if (shape) conditions.push(sql`outcome ->> 'shapeId' = ${shape}`);
   if (search) {
     conditions.push(
-      Prisma.sql`concat_ws(' ', report ->> 'broker', request_id, report ->> 'sql') ILIKE ${`%${escapeLike(search)}%`}`,
+      sql`concat_ws(' ', report ->> 'broker', request_id, report ->> 'sql') ILIKE ${likePattern(search)}`,
     );
   }
   const after = readCursor(cursor, cursorKey);
   if (after) {
     const [time, requestId, subjectId] = after;
     const beyond = Prisma.raw(order === "oldest" ? ">" : "<");
-    conditions.push(Prisma.sql`time_ms ${beyond}= ${time} AND (time_ms, length(request_id), request_id, subject_id) ${beyond}
+    conditions.push(sql`time_ms ${beyond}= ${time} AND (time_ms, length(request_id), request_id, subject_id) ${beyond}
       (${time}::bigint, length(${requestId}::text), ${requestId}::text, ${subjectId}::uuid)`);
   }
   return conditions;
@@ -90,9 +90,9 @@ function conditionsOf({ from = 0, to = NEWEST, broker, shape, search, order, cur
 export async function listQueries(filters: QueryFilters): Promise<Page<QuerySummary>> {
   const { cluster, table, verdict, order, limit } = filters;
   const direction = Prisma.raw(order === "oldest" ? "ASC" : "DESC");
-  const sorted = Prisma.sql`ORDER BY time_ms ${direction}, length(request_id) ${direction}, request_id ${direction},
+  const sorted = sql`ORDER BY time_ms ${direction}, length(request_id) ${direction}, request_id ${direction},
     subject_id ${direction} LIMIT ${limit + 1}`;
-  const ofTable = table ? Prisma.sql`lower(name) = lower(${splitTableName(table).name})` : Prisma.sql`true`;
+  const ofTable = table ? sql`lower(name) = lower(${splitTableName(table).name})` : sql`true`;
   const tables = await db().$queryRaw<{ id: string }[]>`
     SELECT subject_id AS id FROM routing_tables WHERE ${clusterSql(cluster)} AND ${ofTable}`;
   const conditions = Prisma.join(conditionsOf(filters), " AND ");
@@ -100,7 +100,7 @@ export async function listQueries(filters: QueryFilters): Promise<Page<QuerySumm
     db(),
     tables.map(({ id }) => id),
     verdict ? [verdict] : VERDICTS,
-    (isInStretch) => Prisma.sql`SELECT * FROM routing_queries WHERE ${isInStretch} AND ${conditions} ${sorted}`,
+    (isInStretch) => sql`SELECT * FROM routing_queries WHERE ${isInStretch} AND ${conditions} ${sorted}`,
   );
   const rows = await db().$queryRaw<QueryRow[]>`SELECT ${QUERY_ROW} FROM ${pages} q ${sorted}`;
   const { items, next } = toPage(rows, limit, ({ time, requestId, subjectId }) => [time, requestId, subjectId]);

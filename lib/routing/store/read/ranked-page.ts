@@ -1,10 +1,5 @@
 import { z } from "zod";
-import { type Page, readCursor, toPage } from "@/lib/http/list-query";
-
-export interface Paging {
-  limit: number;
-  cursor?: string;
-}
+import { type Page, type Paging, readCursor, toPage } from "@/lib/http/list-query";
 
 /** Pages a ranking, where no row has a lasting sort key, by position. */
 export async function rankedPage<Item>(

@@ -1,11 +1,11 @@
 import { db } from "@/lib/db/client";
-import type { Page } from "@/lib/http/list-query";
+import type { Page, Paging } from "@/lib/http/list-query";
+import type { TimeRange } from "@/lib/http/range-query";
+import { HOUR_MS } from "@/lib/shared/units";
 import { floorTo } from "@/lib/totals/grains";
 import type { Finding } from "../../rules/findings";
 import { findTable } from "../tables";
-import { HOUR_MS } from "../totals";
-import type { Range } from "./charts";
-import { type Paging, rankedPage } from "./ranked-page";
+import { rankedPage } from "./ranked-page";
 
 export interface ShapeSummary {
   id: string;
@@ -18,7 +18,11 @@ export interface ShapeSummary {
 }
 
 /** A table's queries grouped by shape, those that waste the most segments first. */
-export async function listShapes(cluster: string, table: string, query: Range & Paging): Promise<Page<ShapeSummary>> {
+export async function listShapes(
+  cluster: string,
+  table: string,
+  query: TimeRange & Paging,
+): Promise<Page<ShapeSummary>> {
   const { id } = await findTable(db(), cluster, table);
   return rankedPage(query, async (offset, count) => {
     const rows = await db().$queryRaw<(Omit<ShapeSummary, "codes"> & { codes: string })[]>`

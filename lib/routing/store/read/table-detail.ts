@@ -1,4 +1,5 @@
 import { db } from "@/lib/db/client";
+import { HOUR_MS } from "@/lib/shared/units";
 import { alertFor } from "../../rules/alerts";
 import { type Finding, tableFindings } from "../../rules/findings";
 import { timeLiteral } from "../../rules/pruning";
@@ -15,7 +16,6 @@ import { NEWEST } from "../history";
 import { type NewestProbe, newestProbes } from "../probes";
 import { readRoutes, type RouteRow } from "../routes";
 import { findTable, type TableRow } from "../tables";
-import { HOUR_MS } from "../totals";
 import type { QueryKey } from "./query-detail";
 import { listQueries } from "./query-list";
 

@@ -1,11 +1,13 @@
 import { db } from "@/lib/db/client";
-import { clusterSql, escapeLike } from "@/lib/db/cluster-filter";
-import type { Page } from "@/lib/http/list-query";
-import { readTotals } from "@/lib/totals/read";
+import { clusterSql } from "@/lib/db/cluster-filter";
+import { likePattern } from "@/lib/db/sql";
+import type { Page, Paging } from "@/lib/http/list-query";
+import type { ChartScope } from "@/lib/http/range-query";
+import { pointsByName, readTotals, sumOf } from "@/lib/totals/read";
 import { type Status, STATUSES, tableStatus } from "../../rules/status";
 import { TABLE_MEASURES, tableMetric } from "../totals";
-import { inflationFrom, pointsByName, type Scope, total } from "./charts";
-import { type Paging, rankedPage } from "./ranked-page";
+import { inflationFrom } from "./charts";
+import { rankedPage } from "./ranked-page";
 
 interface TableState {
   id: string;
@@ -31,7 +33,7 @@ export async function readTableStates(cluster?: string, search = ""): Promise<Ta
     SELECT subject_id AS id, cluster, name AS "table", cardinality(members) > 0 AS "isLogical", last_report_ms::float8 AS "lastReportAt",
       (SELECT json_agg(json_build_object('status', status, 'lastReportAt', r.last_report_ms, 'lastReadingAt', last_reading_ms))
         FROM routing_routes r WHERE r.subject_id = t.subject_id) AS routes
-    FROM routing_tables t WHERE ${clusterSql(cluster)} AND name <> '' AND name ILIKE ${`%${escapeLike(search)}%`}
+    FROM routing_tables t WHERE ${clusterSql(cluster)} AND name <> '' AND name ILIKE ${likePattern(search)}
     ORDER BY name, cluster`;
   return rows.map(({ routes, lastReportAt, ...table }) => {
     return {
@@ -48,15 +50,15 @@ export async function listTables({
   limit,
   cursor,
   ...scope
-}: Scope & Paging & { search?: string }): Promise<Page<TableSummary>> {
+}: ChartScope & Paging & { search?: string }): Promise<Page<TableSummary>> {
   const tables = await readTableStates(scope.cluster, search);
   const [queries, wasted, excess, expected] = await Promise.all(
     TABLE_MEASURES.map(async (measure) => pointsByName(await readTotals({ metric: tableMetric(measure), ...scope }))),
   );
   const summaries = tables
     .map(({ id, ...table }): TableSummary => {
-      const inflation = inflationFrom(total(expected.get(id)), total(excess.get(id)));
-      return { ...table, queries: total(queries.get(id)), wasted: total(wasted.get(id)), inflation };
+      const inflation = inflationFrom(sumOf(expected.get(id)), sumOf(excess.get(id)));
+      return { ...table, queries: sumOf(queries.get(id)), wasted: sumOf(wasted.get(id)), inflation };
     })
     .sort(
       (left, right) => STATUSES.indexOf(left.status) - STATUSES.indexOf(right.status) || right.wasted - left.wasted,

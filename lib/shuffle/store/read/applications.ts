@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { db } from "@/lib/db/client";
 import { clusterSql } from "@/lib/db/cluster-filter";
-import { type Page, readCursor, toPage } from "@/lib/http/list-query";
+import { allOf, sql, type Sql } from "@/lib/db/sql";
+import { type Page, type Paging, readCursor, toPage } from "@/lib/http/list-query";
 import { orNotFound } from "@/lib/http/problem";
 import { text } from "@/lib/ingest/fields";
 import type { ApplicationFacts } from "../../records";
 import { type Outcome, OUTCOMES } from "../../rules/story";
 import { type ApplicationTally, applicationView, type ApplicationView } from "../../views/application";
-import { allOf, applicationIdOf, sql, type Sql } from "../sql";
-import { applicationMatches, cursorTime, type Paging, type Scope, wasActive } from "./filters";
+import { applicationIdOf } from "../ids";
+import { applicationMatches, cursorTime, type Scope, wasActive } from "./filters";
 
 type Row = ApplicationTally & {
   subjectId: string;

@@ -1,10 +1,9 @@
-import { readTotals, type TimeSeries } from "@/lib/totals/read";
+import type { ChartScope } from "@/lib/http/range-query";
+import { pointsByName, readTotals, sumOf, type TimeSeries } from "@/lib/totals/read";
 import { type Status, STATUSES } from "../../rules/verdicts";
 import { BYTES, FAILURES, SHUFFLES } from "../totals";
 
-type Range = { cluster?: string; from: number; to: number };
-
-export function readMismatches(range: Range): Promise<TimeSeries> {
+export function readMismatches(range: ChartScope): Promise<TimeSeries> {
   return readTotals({ metric: FAILURES, ...range });
 }
 
@@ -16,27 +15,20 @@ export type CoverageView = {
   shuffles: Record<Status, number>;
 };
 
-function pointsOf({ series }: TimeSeries, name: string): (number | null)[] {
-  return series.find((candidate) => candidate.name === name)?.points ?? [];
-}
-
-function sumOf(totals: TimeSeries, name: string): number {
-  return pointsOf(totals, name).reduce<number>((sum, point) => sum + (point ?? 0), 0);
-}
-
-export async function readCoverage(range: Range): Promise<CoverageView> {
+export async function readCoverage(range: ChartScope): Promise<CoverageView> {
   const bytes = await readTotals({ metric: BYTES, ...range });
-  const shuffles = await readTotals({ metric: SHUFFLES, ...range });
-  const verified = pointsOf(bytes, "verified");
-  const points = pointsOf(bytes, "written").map((written, at) =>
+  const shuffles = pointsByName(await readTotals({ metric: SHUFFLES, ...range }));
+  const byName = pointsByName(bytes);
+  const verified = byName.get("verified") ?? [];
+  const points = (byName.get("written") ?? []).map((written, at) =>
     written ? Math.floor((1000 * (verified[at] ?? 0)) / written) / 10 : null,
   );
   return {
     chart: { ...bytes, series: points.length > 0 ? [{ name: "coverage", points }] : [] },
-    bytesWritten: String(BigInt(Math.round(sumOf(bytes, "written")))),
-    bytesVerified: String(BigInt(Math.round(sumOf(bytes, "verified")))),
+    bytesWritten: String(BigInt(Math.round(sumOf(byName.get("written"))))),
+    bytesVerified: String(BigInt(Math.round(sumOf(byName.get("verified"))))),
     shuffles: Object.fromEntries(
-      STATUSES.map((status) => [status, sumOf(shuffles, status)]),
+      STATUSES.map((status) => [status, sumOf(shuffles.get(status))]),
     ) as CoverageView["shuffles"],
   };
 }

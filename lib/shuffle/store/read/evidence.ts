@@ -1,11 +1,12 @@
 import { Readable } from "node:stream";
 import { db } from "@/lib/db/client";
+import { sql } from "@/lib/db/sql";
 import { Problem } from "@/lib/http/problem";
 import { recordOfEntry } from "../../rules/entry";
 import type { ShuffleKey } from "../../rules/shuffle";
+import { applicationIdOf } from "../ids";
 import { allEntries } from "../record-rows";
 import { parseState } from "../shuffle-rows";
-import { applicationIdOf, sql } from "../sql";
 import { isOfSubject, type Subject } from "./filters";
 
 type Row = ShuffleKey & { subjectId: string; jobId: string; state: string; evidence: string };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { db } from "@/lib/db/client";
-import { type Page, readCursor, toPage } from "@/lib/http/list-query";
+import { allOf, likePattern, sql } from "@/lib/db/sql";
+import { type Page, type Paging, readCursor, toPage } from "@/lib/http/list-query";
 import { text } from "@/lib/ingest/fields";
 import type { FaultKind } from "../../rules/fault";
 import type { ShuffleKey } from "../../rules/shuffle";
@@ -8,8 +9,7 @@ import { isMapShuffle } from "../../rules/summary";
 import { failureView, type FailureView } from "../../views/failure";
 import { parseFault } from "../fault-rows";
 import { parseState } from "../shuffle-rows";
-import { allOf, sql } from "../sql";
-import { APP_NAME, belongsToMatch, isOfSubject, likePattern, type Paging, type Scope, type Subject } from "./filters";
+import { APP_NAME, belongsToMatch, isOfSubject, type Scope, type Subject } from "./filters";
 
 export type FailureQuery = Scope &
   Subject &

@@ -1,18 +1,15 @@
 import { z } from "zod";
-import { clusterSql, escapeLike } from "@/lib/db/cluster-filter";
-import { allOf, applicationIdOf, shuffleIdOf, sql, type Sql, wholeMinute } from "../sql";
+import { clusterSql } from "@/lib/db/cluster-filter";
+import { allOf, likePattern, sql, type Sql } from "@/lib/db/sql";
+import { applicationIdOf, shuffleIdOf } from "../ids";
+import { wholeMinute } from "../sql";
 
 export type Scope = { cluster?: string; from?: number; to?: number; search?: string };
-export type Paging = { limit: number; cursor?: string };
 
 /** Narrows a list to one application, job or shuffle. */
 export type Subject = { cluster?: string; appId?: string; jobId?: string; shuffleId?: number };
 
 export const cursorTime = z.int().min(0).max(Date.UTC(9999, 0));
-
-export function likePattern(search: string): string {
-  return `%${escapeLike(search)}%`;
-}
 
 /** For shuffle_applications under the name `a`. */
 export function applicationMatches(search: string): Sql {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { db } from "@/lib/db/client";
-import { readCursor, toPage } from "@/lib/http/list-query";
+import { type Paging, readCursor, toPage } from "@/lib/http/list-query";
 import { MAX_COUNT } from "../../limits";
 import { BLOCK_SIZE, blockOf } from "../../rules/block";
 import { Life } from "../../rules/life";
@@ -21,7 +21,6 @@ import { shuffleView } from "../../views/shuffle";
 import { parseFault } from "../fault-rows";
 import { loadBlocks, loadDetails } from "../life-rows";
 import { findSlices } from "../lookups";
-import type { Paging } from "./filters";
 import { findShuffle, readFlags, type StoredShuffle } from "./shuffles";
 
 const FAULTS_MARKED = 1000;

@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { db } from "@/lib/db/client";
-import { type Page, readCursor, toPage } from "@/lib/http/list-query";
+import { sql, type Sql } from "@/lib/db/sql";
+import { type Page, type Paging, readCursor, toPage } from "@/lib/http/list-query";
 import type { MapperReport, ReaderReport, Report } from "../../records";
 import { faultKey, spanOf } from "../../rules/fault";
 import type { Entry, ShuffleKey } from "../../rules/shuffle";
 import { mapperView, type MapperView, readView, type ReadView, recordView, type RecordView } from "../../views/records";
 import { parseFault } from "../fault-rows";
 import { entryOfRow, LOGGED, MAPPER, READER, RECORD_COLUMNS, type RecordRow } from "../record-rows";
-import { sql, type Sql } from "../sql";
-import type { Paging } from "./filters";
 import { findShuffle, type StoredShuffle } from "./shuffles";
 
 type Onwards = (after: number | undefined) => Sql;

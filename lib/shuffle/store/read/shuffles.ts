@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { db } from "@/lib/db/client";
-import { type Page, readCursor, toPage } from "@/lib/http/list-query";
+import { allOf, sql } from "@/lib/db/sql";
+import { type Page, type Paging, readCursor, toPage } from "@/lib/http/list-query";
 import { orNotFound } from "@/lib/http/problem";
 import { BLOCK_SIZE, blockOf } from "../../rules/block";
 import type { Interval } from "../../rules/intervals";
@@ -12,19 +13,10 @@ import type { ApplicationView } from "../../views/application";
 import type { RecordContext } from "../../views/records";
 import { shuffleView, type ShuffleView } from "../../views/shuffle";
 import { parseFault } from "../fault-rows";
+import { applicationIdOf, shuffleIdOf } from "../ids";
 import { parseState } from "../shuffle-rows";
-import { allOf, applicationIdOf, shuffleIdOf, sql } from "../sql";
 import { readApplication } from "./applications";
-import {
-  APP_NAME,
-  belongsToMatch,
-  cursorTime,
-  isOfSubject,
-  type Paging,
-  type Scope,
-  type Subject,
-  wasActive,
-} from "./filters";
+import { APP_NAME, belongsToMatch, cursorTime, isOfSubject, type Scope, type Subject, wasActive } from "./filters";
 
 const RUNS_SHOWN = 20;
 

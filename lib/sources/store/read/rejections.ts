@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { db } from "@/lib/db/client";
-import { clusterWhere, escapeLike } from "@/lib/db/cluster-filter";
+import { clusterWhere } from "@/lib/db/cluster-filter";
+import { escapeLike } from "@/lib/db/sql";
 import { type Page, readCursor, toPage } from "@/lib/http/list-query";
 import { DEMO_PREFIX } from "@/lib/shared/demo-clusters";
 import { cursorTime, type ListQuery } from "./sources";

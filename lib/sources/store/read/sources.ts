@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { db, Prisma } from "@/lib/db/client";
-import { clusterSql, escapeLike } from "@/lib/db/cluster-filter";
-import { type Page, readCursor, toPage } from "@/lib/http/list-query";
+import { clusterSql } from "@/lib/db/cluster-filter";
+import { likePattern, sql, type Sql } from "@/lib/db/sql";
+import { type Page, type Paging, readCursor, toPage } from "@/lib/http/list-query";
 import type { SourceKind } from "../../records";
 
 /** Worst first. */
@@ -24,11 +25,9 @@ export interface SourceItem {
   lastHeardAt: Date;
 }
 
-export interface ListQuery {
+export interface ListQuery extends Paging {
   cluster?: string;
   search?: string;
-  limit: number;
-  cursor?: string;
 }
 
 type SourcesQuery = ListQuery & { state?: SourceState; kind?: SourceKind };
@@ -37,8 +36,8 @@ type SourceCounts = Record<SourceState, number>;
 export const cursorTime = z.iso.datetime().transform((text) => new Date(text));
 
 /** The place in SOURCE_STATES. */
-export function rankAt(now: Date): Prisma.Sql {
-  return Prisma.sql`CASE WHEN silent_from IS NULL THEN 3 WHEN silent_from <= ${now} THEN 0
+export function rankAt(now: Date): Sql {
+  return sql`CASE WHEN silent_from IS NULL THEN 3 WHEN silent_from <= ${now} THEN 0
     WHEN problems <> '[]' OR dropped > 0 THEN 1 ELSE 2 END`;
 }
 
@@ -49,11 +48,11 @@ export async function listSources(
 ): Promise<Page<SourceItem> & { counts: SourceCounts }> {
   const { cluster, search, kind, state, limit } = query;
   const after = readCursor(query.cursor, z.tuple([z.int32(), cursorTime, z.guid()]));
-  const pattern = `%${escapeLike(search ?? "")}%`;
-  const matching = Prisma.sql`
+  const pattern = likePattern(search ?? "");
+  const matching = sql`
     SELECT *, ${rankAt(now)} AS rank FROM sources WHERE ${clusterSql(cluster)}
-    ${kind ? Prisma.sql`AND kind = ${kind}` : Prisma.empty}
-    ${search ? Prisma.sql`AND (name ILIKE ${pattern} OR detail ILIKE ${pattern})` : Prisma.empty}`;
+    ${kind ? sql`AND kind = ${kind}` : Prisma.empty}
+    ${search ? sql`AND (name ILIKE ${pattern} OR detail ILIKE ${pattern})` : Prisma.empty}`;
   const rows = await db().$queryRaw<(Omit<SourceItem, "state"> & { rank: number })[]>`
     SELECT id, cluster, name, kind, rank, version, detail, problems, dropped, interval_seconds AS "intervalSeconds",
       first_heard_at AS "firstHeardAt", last_heard_at AS "lastHeardAt",
@@ -61,8 +60,8 @@ export async function listSources(
         WHERE source = page.name AND coalesce(cluster, page.cluster) = page.cluster) AS rejected
     FROM (
       SELECT * FROM (${matching}) AS matching WHERE true
-      ${state ? Prisma.sql`AND rank = ${SOURCE_STATES.indexOf(state)}` : Prisma.empty}
-      ${after ? Prisma.sql`AND (rank > ${after[0]} OR rank = ${after[0]} AND (first_heard_at, id) < (${after[1]}, ${after[2]}::uuid))` : Prisma.empty}
+      ${state ? sql`AND rank = ${SOURCE_STATES.indexOf(state)}` : Prisma.empty}
+      ${after ? sql`AND (rank > ${after[0]} OR rank = ${after[0]} AND (first_heard_at, id) < (${after[1]}, ${after[2]}::uuid))` : Prisma.empty}
       ORDER BY rank, first_heard_at DESC, id DESC LIMIT ${limit + 1}) AS page
     ORDER BY rank, first_heard_at DESC, id DESC`;
   const totals = await db().$queryRaw<{ rank: number; count: number }[]>`

@@ -19,7 +19,7 @@ import {
   useFilters,
   useRouteParams,
 } from "@/components/ui";
-import { applicationPath } from "@/lib/shared/shuffle-paths";
+import { applicationPath } from "@/lib/shared/paths";
 import type { ApplicationView } from "@/lib/shuffle/views/application";
 
 function Application({ application }: { application: ApplicationView }): ReactNode {

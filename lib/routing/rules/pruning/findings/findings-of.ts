@@ -1,3 +1,4 @@
+import { grouped } from "@/lib/shared/counts";
 import type { Plan } from "../plan";
 import { unlessRefused } from "../refusal";
 import type { TimeColumn } from "../schema";
@@ -12,7 +13,7 @@ function prunerOff(time: TimeColumn, needed: number, all: number): PruningFindin
   return {
     code: "TIME_PRUNER_OFF",
     needed,
-    message: `The table is not set to prune by ${time.name}. With the time pruner, this query would need ${needed.toLocaleString("en")} of its ${all.toLocaleString("en")} segments.`,
+    message: `The table is not set to prune by ${time.name}. With the time pruner, this query would need ${grouped(needed)} of its ${grouped(all)} segments.`,
     advice: `Add "time" to routing.segmentPrunerTypes in the table config. Brokers of other clusters take the change only when they restart.`,
   };
 }

@@ -1,4 +1,5 @@
 // Compares the broker's windows with the times at which a row could really match.
+import { plural } from "@/lib/shared/counts";
 import { asRange, type Bound, type Filter, junction, type Predicate, predicatesOf, type Range } from "../filter/filter";
 import {
   between,
@@ -131,7 +132,7 @@ export function missingRows<S extends Segment>(
     .map(({ name }) => name)
     .sort();
   const { why, advice } = EXPLANATIONS[cause];
-  const dropped = count === 1 ? "1 segment" : `${count.toLocaleString("en")} segments`;
+  const dropped = plural(count, "segment");
   return {
     code: "ROWS_MAY_BE_MISSING",
     cause,

@@ -1,3 +1,4 @@
+import { DAY_MS } from "@/lib/shared/units";
 import { predicatesOf, valuesOf } from "../filter/filter";
 import { parseDecimalAsLong, truncateToLong } from "../java";
 import type { Trace } from "../plan";
@@ -7,7 +8,7 @@ import { type Value, valueToSql } from "../sql/expression";
 import { isValidTime, TIME_UNITS, toMillis } from "../time/units";
 import type { PruningFinding } from "./finding";
 
-const YEAR = 365 * 86_400_000;
+const YEAR = 365 * DAY_MS;
 
 /** A list in the wrong unit is wrong from its start. */
 const VALUES_CHECKED = 10;

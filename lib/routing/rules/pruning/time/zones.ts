@@ -1,17 +1,17 @@
 import { LRUCache } from "lru-cache";
 import { FixedOffsetZone, IANAZone, type Zone } from "luxon";
+import { DAY_MS, MINUTE_MS } from "@/lib/shared/units";
 import { excerpt, Refused, reject } from "../refusal";
 
 export const UTC: Zone = FixedOffsetZone.utcInstance;
-
-const MINUTE = 60_000;
-const DAY = 86_400_000;
 
 /** Milliseconds east of UTC in `Z`, `+05`, `+0530` or `+05:30`. */
 export function parseOffset(text: string): number | undefined {
   if (text === "Z") return 0;
   const match = /^([+-])([01]?\d|2[0-3])(?::?([0-5]\d))?$/.exec(text);
-  return match ? (match[1] === "-" ? -MINUTE : MINUTE) * (Number(match[2]) * 60 + Number(match[3] ?? 0)) : undefined;
+  return match
+    ? (match[1] === "-" ? -MINUTE_MS : MINUTE_MS) * (Number(match[2]) * 60 + Number(match[3] ?? 0))
+    : undefined;
 }
 
 const knownIds = new LRUCache<string, boolean>({ max: 1000, memoMethod: (id) => IANAZone.isValidZone(id) });
@@ -26,7 +26,7 @@ function namedZone(id: string): Zone | undefined {
 
 function fixedZone(text: string): Zone | undefined {
   const offset = parseOffset(text);
-  return offset === undefined ? undefined : FixedOffsetZone.instance(offset / MINUTE);
+  return offset === undefined ? undefined : FixedOffsetZone.instance(offset / MINUTE_MS);
 }
 
 /** A zone named in a query, where an unknown one is an error. */
@@ -50,25 +50,25 @@ const offsetsAtMidnight = new LRUCache<string, number>({ max: 50_000 });
 
 function offsetAtMidnight(zone: Zone, day: number): number {
   const key = `${day}${zone.name}`;
-  const offset = offsetsAtMidnight.get(key) ?? zone.offset(day * DAY);
+  const offset = offsetsAtMidnight.get(key) ?? zone.offset(day * DAY_MS);
   offsetsAtMidnight.set(key, offset);
   return offset;
 }
 
 export function offsetAt(zone: Zone, instant: number): number {
-  if (zone.isUniversal) return zone.offset(instant) * MINUTE;
-  const day = Math.floor(instant / DAY);
+  if (zone.isUniversal) return zone.offset(instant) * MINUTE_MS;
+  const day = Math.floor(instant / DAY_MS);
   const offset = offsetAtMidnight(zone, day);
-  return Math.round((offset === offsetAtMidnight(zone, day + 1) ? offset : zone.offset(instant)) * MINUTE);
+  return Math.round((offset === offsetAtMidnight(zone, day + 1) ? offset : zone.offset(instant)) * MINUTE_MS);
 }
 
 /** The instants at which the zone's clocks show `local`, earliest first: none in a daylight-saving gap, two in an overlap. */
 export function instantsOf(zone: Zone, local: number): number[] {
-  const offsets = new Set([offsetAt(zone, local - DAY), offsetAt(zone, local + DAY)]);
+  const offsets = new Set([offsetAt(zone, local - DAY_MS), offsetAt(zone, local + DAY_MS)]);
   return [...offsets].filter((offset) => offsetAt(zone, local - offset) === offset).map((offset) => local - offset);
 }
 
 /** A time in a gap moves forward by the gap's length. */
 export function lenientInstant(zone: Zone, local: number, inOverlap: "earlier" | "later"): number {
-  return instantsOf(zone, local).at(inOverlap === "earlier" ? 0 : -1) ?? local - offsetAt(zone, local - DAY);
+  return instantsOf(zone, local).at(inOverlap === "earlier" ? 0 : -1) ?? local - offsetAt(zone, local - DAY_MS);
 }

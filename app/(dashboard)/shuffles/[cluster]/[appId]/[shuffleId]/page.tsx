@@ -8,8 +8,8 @@ import { ReadTable, RecordTable } from "@/components/shuffle/record-tables";
 import { ShuffleFacts, ShuffleNotices } from "@/components/shuffle/shuffle-summary";
 import { ShuffleStatus } from "@/components/shuffle/shuffle-table";
 import { EvidenceButtons, Story } from "@/components/shuffle/story";
-import { Card, encodePath, Loaded, PageHeader, Tabs, useApi, useFilters, useRouteParams } from "@/components/ui";
-import { applicationPath } from "@/lib/shared/shuffle-paths";
+import { Card, Loaded, PageHeader, Tabs, useApi, useFilters, useRouteParams } from "@/components/ui";
+import { applicationPath, encodePath } from "@/lib/shared/paths";
 import type { ShuffleDetail } from "@/lib/shuffle/store/read/shuffles";
 
 function Shuffle({ shuffle, path }: { shuffle: ShuffleDetail; path: string }): ReactNode {

@@ -1,14 +1,8 @@
-import type { ReactNode } from "react";
-import { StatusBadge, type Tone } from "@/components/ui";
+import type { Look } from "@/components/ui";
 import type { Fault, Finding } from "@/lib/routing/rules/findings";
 import type { RouteKind } from "@/lib/routing/rules/readings";
 import type { UnknownReason } from "@/lib/routing/rules/route";
 import type { Verdict } from "@/lib/routing/rules/verdict";
-
-export interface Look {
-  label: string;
-  tone: Tone;
-}
 
 export const VERDICTS: Record<Verdict, Look> = {
   inflated: { label: "Inflated", tone: "warning" },
@@ -51,7 +45,3 @@ export const ROUTES: Record<RouteKind, string> = {
   federated: "Federated route",
   offline: "Offline table",
 };
-
-export function Badge({ look }: { look: Look }): ReactNode {
-  return <StatusBadge tone={look.tone}>{look.label}</StatusBadge>;
-}

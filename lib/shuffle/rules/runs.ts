@@ -1,14 +1,3 @@
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** Cuts a list into runs that cost no more than the limit each, unless one item alone does. */
 export function* runsOf<T>(items: Iterable<T>, costOf: (item: T) => number, limit: number): Generator<T[]> {
   let run: T[] = [];

@@ -1,10 +1,7 @@
-import type { ReactNode } from "react";
-import { formatSize, NO_VALUE, StatusBadge, type Tone } from "@/components/ui";
+import { formatSize, type Look, NO_VALUE } from "@/components/ui";
 import type { Outcome } from "@/lib/shuffle/rules/story";
 import type { Status, Verdict } from "@/lib/shuffle/rules/verdicts";
 import type { FailureView } from "@/lib/shuffle/views/failure";
-
-export type Look = { label: string; tone: Tone };
 
 export const STATUS_LOOKS: Record<Status, Look> = {
   mismatch: { label: "Mismatch", tone: "broken" },
@@ -42,14 +39,6 @@ export const KIND_LOOKS: Record<FailureView["kind"], Look> = {
   blamed: { label: "Wrongly blamed", tone: "info" },
   false_alarm: { label: "False alarm", tone: "info" },
 };
-
-export function Badge({ look }: { look: Look }): ReactNode {
-  return <StatusBadge tone={look.tone}>{look.label}</StatusBadge>;
-}
-
-export function optionsOf(all: string, looks: Record<string, Look>): { value: string; label: string }[] {
-  return [{ value: "", label: all }, ...Object.entries(looks).map(([value, { label }]) => ({ value, label }))];
-}
 
 type Bytes = { bytesWritten: string | number; bytesVerified: string | number };
 
