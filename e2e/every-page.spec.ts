@@ -1,11 +1,9 @@
-import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { committed, v1 } from "../tests/migration/checkpoints";
+import { runCli, startProduct } from "../tests/support/product";
 import { expect, expectAccessible, signIn, test, waitUntilLoaded } from "./support";
 import { damagedShuffle } from "./support/on-call";
-import { BIN, startProduct } from "./support/product";
 
 /** From the files, so that a new page is covered without being listed. */
 const ROUTES = readdirSync(join(import.meta.dirname, "../app/(dashboard)"), { recursive: true, encoding: "utf8" })
@@ -41,8 +39,8 @@ test.describe("on a server of its own", () => {
   });
 
   test("with the demo, links reach every page, each is accessible, and the demo can be removed", async ({ page }) => {
-    const env = { ...process.env, SHUFFLEWATCH_URL: product.url, SHUFFLEWATCH_TOKEN: product.token };
-    await promisify(execFile)(process.execPath, [BIN, "demo"], { env });
+    const env = { SHUFFLEWATCH_URL: product.url, SHUFFLEWATCH_TOKEN: product.token };
+    expect(await runCli(["demo"], env)).toMatchObject({ code: 0 });
     await signIn(page, product);
 
     const unseen = new Set(ROUTES.toSorted((a, b) => Number(a.includes("[")) - Number(b.includes("["))));

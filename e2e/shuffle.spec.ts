@@ -1,9 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { recordsOf, scenario } from "../tests/shuffle/scenarios";
-import { inGroups, shuffleRecords } from "../tests/support/workload";
+import { runCli } from "../tests/support/product";
+import { inBatches, shuffleRecords } from "../tests/support/workload";
 import { expect, expectAccessible, test } from "./support";
-import { BIN } from "./support/product";
 
 const SUSPECT = "range [0, 2) was damaged and accepted; output suspect";
 const skewJoin = () => recordsOf(scenario("captured-003"), { appId: "skew-join", shuffleId: 0 });
@@ -37,7 +36,7 @@ test("evidence downloads to the same verdict, and copies as Markdown", async ({ 
   await page.getByRole("link", { name: "Download evidence" }).click();
   const file = await (await download).path();
   expect(readFileSync(file, "utf8").trim().split("\n")).toHaveLength(skewJoin().length);
-  const { status, stdout } = spawnSync(process.execPath, [BIN, "check", "shuffle", file], { encoding: "utf8" });
+  const { code: status, stdout } = await runCli(["check", "shuffle", file]);
   expect([status, stdout]).toEqual([1, expect.stringContaining(SUSPECT)]);
 
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -49,7 +48,7 @@ test("evidence downloads to the same verdict, and copies as Markdown", async ({ 
 test("the map of 100,000 partitions zooms in to the lost mapper", async ({ page, cluster, ingest }) => {
   const shape = { mappers: 25, partitions: 100_000, lostMapper: 23, packed: true };
   const records = [...shuffleRecords({ cluster, appId: "wide", ...shape })];
-  for (const group of [...inGroups(records.slice(0, 26), 5), records.slice(26, 3026)]) await ingest(group);
+  for (const group of [...inBatches(records.slice(0, 26), 5), records.slice(26, 3026)]) await ingest(group);
   await page.goto(`/shuffles/${cluster}/wide/0`);
   const map = page.getByRole("group", { name: "Partition map" });
   await expect(map.getByRole("button")).toHaveCount(100);

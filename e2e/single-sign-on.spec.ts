@@ -1,8 +1,8 @@
 import { startProvider } from "../tests/auth/provider";
 import { createClient } from "../tests/support/client";
+import { startProduct } from "../tests/support/product";
 import { expect, PHONE, test } from "./support";
 import { damagedShuffle } from "./support/on-call";
-import { startProduct } from "./support/product";
 
 test.use({ signedIn: false, viewport: PHONE });
 

@@ -2,11 +2,11 @@
 
 import copyToClipboard from "copy-to-clipboard";
 import { Check, Copy } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 
 const CONFIRMATION_MS = 1500;
 
-export function CopyButton({ text, label = "Copy" }: { text: string; label?: string }): ReactNode {
+function CopyButton({ text, label = "Copy" }: { text: string; label?: string }): ReactNode {
   const [copied, setCopied] = useState(false);
   async function copy(): Promise<void> {
     setCopied(await copyToClipboard(text));

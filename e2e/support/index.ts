@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { AxeBuilder } from "@axe-core/playwright";
-import { test as base, expect, type Page } from "@playwright/test";
-import { createClient, type Client } from "../../tests/support/client";
-import { startProduct } from "./product";
+import { expect, type Page, test as base } from "@playwright/test";
+import { type Client, createClient } from "../../tests/support/client";
+import { startProduct } from "../../tests/support/product";
 
 export { expect };
 

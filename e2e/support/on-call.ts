@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { listenOnLoopback } from "../../tests/support/loopback";
 
 export { damagedShuffle } from "../../tests/incidents/signals";
 
@@ -13,6 +12,5 @@ export async function startReceiver() {
     messages.push(JSON.parse(await text(request)));
     response.writeHead(answer.status, { connection: "close" }).end(answer.body);
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook`, messages, answer };
+  return { url: `${await listenOnLoopback(server.unref())}/hook`, messages, answer };
 }

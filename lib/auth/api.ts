@@ -8,7 +8,7 @@ import { finishOidc, startOidc } from "./oidc";
 import { endSession, startSession } from "./sessions";
 import { ADMIN, createToken, findHolder, listTokens, revokeToken } from "./tokens";
 
-export const postSession = endpoint({
+const postSession = endpoint({
   method: "POST",
   path: "/session",
   scope: "open",
@@ -26,7 +26,7 @@ export const postSession = endpoint({
   },
 });
 
-export const postSignInLink = endpoint({
+const postSignInLink = endpoint({
   method: "POST",
   path: "/session/links",
   scope: "admin",
@@ -34,7 +34,7 @@ export const postSignInLink = endpoint({
   handle: async () => ({ url: await signInLink() }),
 });
 
-export const deleteSession = endpoint({
+const deleteSession = endpoint({
   method: "DELETE",
   path: "/session",
   scope: "read",
@@ -80,7 +80,7 @@ export const postToken = endpoint({
   handle: ({ body, caller }) => createToken(body, caller.name),
 });
 
-export const deleteToken = endpoint({
+const deleteToken = endpoint({
   method: "DELETE",
   path: "/tokens/{id}",
   scope: "admin",

@@ -27,7 +27,7 @@ export const postChannel = endpoint({
   handle: ({ body }) => createChannel(body),
 });
 
-export const patchChannel = endpoint({
+const patchChannel = endpoint({
   method: "PATCH",
   path: "/channels/{id}",
   scope: "admin",
@@ -37,7 +37,7 @@ export const patchChannel = endpoint({
   handle: ({ params, body }) => editChannel(params.id, body),
 });
 
-export const deleteChannel = endpoint({
+const deleteChannel = endpoint({
   method: "DELETE",
   path: "/channels/{id}",
   scope: "admin",

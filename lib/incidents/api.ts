@@ -94,7 +94,7 @@ const PLAIN_ACTIONS = [
   ["reopen", "Hand back an acknowledged or muted incident"],
 ] as const;
 
-export const plainActions = PLAIN_ACTIONS.map(([action, summary]) =>
+const plainActions = PLAIN_ACTIONS.map(([action, summary]) =>
   endpoint({
     method: "POST",
     path: `/incidents/{id}/${action}`,
@@ -105,7 +105,7 @@ export const plainActions = PLAIN_ACTIONS.map(([action, summary]) =>
   }),
 );
 
-export const postMute = endpoint({
+const postMute = endpoint({
   method: "POST",
   path: "/incidents/{id}/mute",
   scope: "respond",
@@ -115,7 +115,7 @@ export const postMute = endpoint({
   handle: ({ params, body, caller }) => actOnOne(params.id, { action: "mute", ...body }, caller),
 });
 
-export const postNote = endpoint({
+const postNote = endpoint({
   method: "POST",
   path: "/incidents/{id}/notes",
   scope: "respond",
@@ -127,7 +127,7 @@ export const postNote = endpoint({
 
 const selection = z.object({ ids: z.array(params.shape.id).min(1).max(1000) });
 
-export const postBulk = endpoint({
+const postBulk = endpoint({
   method: "POST",
   path: "/incidents/bulk",
   scope: "respond",

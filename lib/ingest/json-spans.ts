@@ -44,7 +44,7 @@ function endOfString(bytes: Buffer, start: number, limit: number): number {
 }
 
 /** Measures from `start` up to `limit`, or up to the comma or bracket that ends an array's element. */
-export function measure(bytes: Buffer, start: number, limit: number): Span {
+function measure(bytes: Buffer, start: number, limit: number): Span {
   const classes = CLASSES;
   let level = 0;
   let depth = 0;

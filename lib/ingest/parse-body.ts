@@ -2,7 +2,7 @@ import { Problem } from "@/lib/http/problem";
 import { parseExactly } from "./exact-json";
 import { elementSpans, lineSpans, skipWhitespace, type Span, wholeSpan } from "./json-spans";
 
-export const MAX_RECORDS = 500_000;
+const MAX_RECORDS = 500_000;
 const MAX_DEPTH = 64;
 const MAX_CONTAINERS = 1_000_000;
 const MAX_KEYS = 1_000_000;

@@ -27,7 +27,7 @@ const ordered = { ...key, seq: count.max(WHOLE - 1).optional() };
 const span = { startMapIndex: int32.default(0), endMapIndex: int32.default(WHOLE) };
 const labels = { engine: label, appName: label, appShuffleId: int32.optional(), jobId: label };
 
-export const registeredRecord = recordOf("shuffle.registered", {
+const registeredRecord = recordOf("shuffle.registered", {
   ...ordered,
   partitionType,
   numMappers: size,
@@ -39,7 +39,7 @@ export const registeredRecord = recordOf("shuffle.registered", {
   ...labels,
 }).describe("Celeborn has registered a shuffle. Without this record, the defaults hold.");
 
-export const mapperRecord = recordOf("shuffle.mapper", {
+const mapperRecord = recordOf("shuffle.mapper", {
   ...ordered,
   mapId: int32,
   attemptId: int32,
@@ -51,7 +51,7 @@ export const mapperRecord = recordOf("shuffle.mapper", {
   won: flag.optional().describe("False if Celeborn ignored this attempt, or under MAP could not commit it."),
 }).describe("What one attempt of a map task wrote.");
 
-export const readerRecord = recordOf("shuffle.reader", {
+const readerRecord = recordOf("shuffle.reader", {
   ...ordered,
   partitionId: int32,
   ...span,
@@ -66,13 +66,13 @@ export const readerRecord = recordOf("shuffle.reader", {
   worker: label,
 }).describe("What one reader got of one partition.");
 
-export const expiredRecord = recordOf("shuffle.expired", ordered).describe("Celeborn has dropped the shuffle's state.");
+const expiredRecord = recordOf("shuffle.expired", ordered).describe("Celeborn has dropped the shuffle's state.");
 
 const LOGGED_REASONS = (Object.keys(VERDICT_OF_REASON) as Reason[]).filter(
   (reason) => reason !== "waiting" && reason !== "evidence_removed",
 );
 
-export const loggedRecord = recordOf("shuffle.logged", {
+const loggedRecord = recordOf("shuffle.logged", {
   ...key,
   reason: z.enum(LOGGED_REASONS, mustBe(`one of ${LOGGED_REASONS.join(", ")}`)),
   partitionId: int32.optional(),
@@ -90,11 +90,11 @@ export const loggedRecord = recordOf("shuffle.logged", {
   ...labels,
 }).describe("What a log line says of one read. It needs no mappers and no seq.");
 
-export const progressRecord = recordOf("shuffle.progress", { ...key, records: count }).describe(
+const progressRecord = recordOf("shuffle.progress", { ...key, records: count }).describe(
   "How many records of this shuffle have been given a seq so far, so that a lost tail shows.",
 );
 
-export const applicationRecord = recordOf("shuffle.application", {
+const applicationRecord = recordOf("shuffle.application", {
   appId: name,
   jobId: label,
   appName: label,
@@ -113,9 +113,6 @@ const recordsOfOneShuffle = [
   progressRecord,
 ] as const;
 export const shuffleRecords = [...recordsOfOneShuffle, applicationRecord] as const;
-
-/** A record as an agent writes it. */
-export type ShuffleRecordInput = z.input<(typeof shuffleRecords)[number]>;
 
 export type ShuffleRecord = Received<z.output<(typeof recordsOfOneShuffle)[number]>>;
 export type ApplicationRecord = Received<z.output<typeof applicationRecord>>;

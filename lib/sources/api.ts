@@ -27,7 +27,7 @@ export const getRejections = endpoint({
   handle: ({ query }) => listRejections(query),
 });
 
-export const deleteSource = endpoint({
+const deleteSource = endpoint({
   method: "DELETE",
   path: "/sources/{id}",
   scope: "respond",

@@ -11,7 +11,7 @@ const remark = z.string().transform(storable);
 
 export const sourceKind = z.enum(["jvm", "logs", "pinot", "checkpoints"]);
 
-export const heartbeatRecord = recordOf("agent.heartbeat", {
+const heartbeatRecord = recordOf("agent.heartbeat", {
   name,
   kind: sourceKind,
   intervalSeconds: z.number().positive().max(MAX_INTERVAL_SECONDS),

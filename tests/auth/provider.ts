@@ -1,6 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import Provider from "oidc-provider";
+import { listenOnLoopback } from "../support/loopback";
 
 const PEOPLE = {
   ada: { groups: ["staff", "platform-admins"] },
@@ -11,9 +11,8 @@ const PEOPLE = {
 
 /** A real OpenID provider on loopback. Its own login form takes any password. `admit` registers the server with it. */
 export async function startProvider() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const issuer = `http://127.0.0.1:${server.address().port}`;
+  const server = createServer();
+  const issuer = await listenOnLoopback(server);
   const client = {
     client_id: "shufflewatch",
     client_secret: "client-secret",

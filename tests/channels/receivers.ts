@@ -1,9 +1,9 @@
 // Loopback stand-ins for the receivers. Each enforces the limits and gives the errors that its service documents.
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { z } from "zod";
+import { listenOnLoopback } from "../support/loopback";
 
 export const ROUTING_KEY = "0123456789abcdef0123456789abcdef";
 export const SLACK_PATH = "/services/T0000001/B0000001/s3cr3tS3cr3tS3cr3t";
@@ -17,10 +17,9 @@ export async function startReceiver(answer = () => [200]) {
     receiver.requests.push(received);
     const [status, reply = "", headers = {}] = await receiver.answer(received);
     response.writeHead(status, headers).end(reply);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
+  });
+  receiver.url = await listenOnLoopback(server);
   onTestFinished(() => void server.close().closeAllConnections());
-  receiver.url = `http://127.0.0.1:${server.address().port}`;
   return receiver;
 }
 

@@ -1,8 +1,8 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { onTestFinished, vi } from "vitest";
+import { listenOnLoopback } from "../support/loopback";
 
 export const TOKEN = "sw_test_secret";
 
@@ -22,8 +22,7 @@ export async function fakeIngest(answer = (_records, _requestNumber): any => und
     response.writeHead(reply?.status ?? 200, reply?.headers);
     response.end(JSON.stringify(reply ? reply.body : { accepted: records.length, duplicates: 0, rejected: [] }));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const url = await listenOnLoopback(server);
   vi.stubEnv("SHUFFLEWATCH_URL", url);
   vi.stubEnv("SHUFFLEWATCH_TOKEN", TOKEN);
   onTestFinished(() => {

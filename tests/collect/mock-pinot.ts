@@ -1,8 +1,8 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { isDeepStrictEqual } from "node:util";
+import { listenOnLoopback } from "../support/loopback";
 import index from "../vectors/pinot/rest/index.json";
 
 export const { truth } = index;
@@ -40,9 +40,8 @@ export async function mockPinot(cluster, component) {
     response.statusCode = override ? (override.status ?? 200) : (recorded?.status ?? 404);
     response.end(override ? JSON.stringify(override.body) : body);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  mock.url = await listenOnLoopback(server);
   mock.port = server.address().port;
-  mock.url = `http://127.0.0.1:${mock.port}`;
   mock.close = () => server.close().closeAllConnections();
   return mock;
 }

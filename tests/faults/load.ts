@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, onTestFinished } from "vitest";
-import { createClient, type Client } from "../support/client";
+import { type Client, createClient } from "../support/client";
 import { scratchDatabase } from "../support/database";
 import { chartTotals } from "../support/history";
 import { serve } from "../support/product";
 import { verdictsOf } from "../support/verdicts";
-import { inGroups, mixedRound, range } from "../support/workload";
+import { inBatches, mixedRound, range } from "../support/workload";
 
 export const TOKEN = "fault-run";
 
@@ -45,7 +45,7 @@ export function startLoad(url: string) {
 
   const senders = range(SENDERS).map(async () => {
     while (!isStopping) {
-      for (const batch of inGroups(mixedRound(tally.rounds++, time).records, BATCH)) await deliver(batch);
+      for (const batch of inBatches(mixedRound(tally.rounds++, time).records, BATCH)) await deliver(batch);
     }
   });
 
@@ -62,7 +62,7 @@ export function startLoad(url: string) {
       await Promise.all(senders);
       expect(tally.unexpected).toEqual([]);
       const rounds = range(tally.rounds).map((round) => mixedRound(round, time));
-      for (const group of inGroups(rounds, 20)) {
+      for (const group of inBatches(rounds, 20)) {
         const records = group.flatMap(({ records }) => records);
         await undisturbed.ingest(records);
         for (const { cluster } of group) {

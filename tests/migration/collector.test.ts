@@ -1,14 +1,11 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-
 import { expect, onTestFinished, test } from "vitest";
-
 import { discover } from "@/lib/collect/checkpoints/discover";
 import { openStorage } from "@/lib/collect/checkpoints/open-storage";
 import { Outbox } from "@/lib/collect/checkpoints/outbox";
 import { readCheckpoint } from "@/lib/collect/checkpoints/read-checkpoint";
 import { Watch } from "@/lib/collect/checkpoints/watch";
-
+import { listenOnLoopback } from "../support/loopback";
 import { committed, filesOf, judgeScans, planOf, v1, v2, VECTORS } from "./checkpoints";
 
 /** A storage over `tree.files`, which a test may replace, that logs what it is asked. */
@@ -111,10 +108,9 @@ test("reads through WebHDFS, and reports a refusal in its words", async () => {
       type: isDirectory ? "DIRECTORY" : "FILE",
     }));
     response.end(JSON.stringify({ FileStatuses: { FileStatus } }));
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
+  });
+  const options = { webhdfsUrl: await listenOnLoopback(server) };
   onTestFinished(() => void server.close());
-  const options = { webhdfsUrl: `http://127.0.0.1:${server.address().port}` };
 
   const storage = await openStorage("hdfs://warehouse/my jobs/", options);
   const sighting = await new Watch(storage, (await search(storage)).paths[0], 1000).scan(0);

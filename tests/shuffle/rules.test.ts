@@ -5,19 +5,11 @@ import { seededRandom } from "@/lib/demo/random";
 import { interleave, totalOfCells } from "@/lib/shuffle/rules/cells";
 import { cover } from "@/lib/shuffle/rules/intervals";
 import { add, fromText, NOTHING, subtract, sum, toText } from "@/lib/shuffle/rules/total";
-import { SimulatedShuffle } from "@/lib/shuffle/simulation";
 import { NOTE_TEXTS } from "@/lib/shuffle/rules/wording";
+import { SimulatedShuffle } from "@/lib/shuffle/simulation";
+import { inBatches } from "../support/workload";
 import { bare, CASES, injectFault } from "./faults";
-import {
-  expectationsOf,
-  inBatches,
-  judgeOffline,
-  readVectors,
-  recordsOf,
-  scenario,
-  SCENARIOS,
-  scrambled,
-} from "./support";
+import { expectationsOf, judgeOffline, readVectors, recordsOf, scenario, SCENARIOS, scrambled } from "./support";
 
 const KEY = { cluster: "east", appId: "app", shuffleId: 0 };
 const simulate = (plan = {}) => new SimulatedShuffle({ ...KEY, mappers: 4, partitions: 2, ...plan }, seededRandom(1));

@@ -3,8 +3,9 @@ import { seededRandom } from "@/lib/demo/random";
 import { SimulatedShuffle } from "@/lib/shuffle/simulation";
 import { rejudge } from "@/lib/shuffle/store/rejudge";
 import { newCluster, testServer } from "../support/server";
+import { inBatches } from "../support/workload";
 import { bare, CASES, injectFault } from "./faults";
-import { expectationsOf, inBatches, recordsOf, SCENARIOS, scrambled } from "./support";
+import { expectationsOf, recordsOf, SCENARIOS, scrambled } from "./support";
 
 const api = await testServer();
 const pathOf = ({ cluster, appId, shuffleId }) => `/shuffles/${cluster}/${appId}/${shuffleId}`;

@@ -41,10 +41,6 @@ export async function judgeOffline(...batches) {
   };
 }
 
-export function inBatches(items, size) {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
-}
-
 export function scrambled(items, random) {
   return items
     .map((item) => [random(), item])

@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type AddressInfo } from "node:net";
+import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packageRoot } from "@/lib/package-root";
-import { createClient, type Client } from "./client";
+import { type Client, createClient } from "./client";
+import { scratchDatabase } from "./database";
 
 export type Environment = Record<string, string>;
 
@@ -56,8 +57,6 @@ export async function serve(env: Environment, bin = BIN) {
   };
 }
 
-export type Product = Awaited<ReturnType<typeof serve>>;
-
 /** Runs `task` against a server that lives as long as it does, and must log nothing. */
 export async function withServer<Result>(env: Environment, task: (api: Client) => Promise<Result>) {
   const token = randomUUID();
@@ -65,4 +64,20 @@ export async function withServer<Result>(env: Environment, task: (api: Client) =
   const result = await task(createClient(server.url, token)).finally(() => server.stop());
   assert.equal(server.output.stderr, "");
   return result;
+}
+
+/** Starts the built server on an empty embedded database, which goes when it stops. */
+export async function startProduct(settings: Environment = {}) {
+  const database = await scratchDatabase("");
+  const token = randomUUID();
+  const server = await serve({ ...database.env, SHUFFLEWATCH_ADMIN_TOKEN: token, ...settings });
+  return {
+    url: server.url,
+    token,
+    signInLink: /Sign in: +(\S+)/.exec(server.output.stdout)![1],
+    async stop() {
+      process.stderr.write((await server.stop()).stderr);
+      await database.remove();
+    },
+  };
 }

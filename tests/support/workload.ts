@@ -121,7 +121,7 @@ export function checkpointScan(cluster: string, location: string, batch: number,
   return { type: "migration.checkpoint", cluster, location, time, files };
 }
 
-export function inGroups<Item>(items: Item[], size: number): Item[][] {
+export function inBatches<Item>(items: Item[], size: number): Item[][] {
   return range(Math.ceil(items.length / size)).map((group) => items.slice(group * size, (group + 1) * size));
 }
 

@@ -16,7 +16,7 @@ export interface Sighting {
 
 const NEWEST_FILES_READ = 6;
 const SOURCE_LOGS_EVERY_MS = HOUR_MS;
-export const CLOSEST_WATCH_MS = 5000;
+const CLOSEST_WATCH_MS = 5000;
 
 /** One checkpoint, and when to look at it next. */
 export class Watch {

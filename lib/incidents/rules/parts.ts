@@ -4,7 +4,7 @@ import type { Signal } from "../signal";
 import { headlineOf, isWorse, type Part } from "./model";
 
 /** Evidence that is older than this on arrival is history, such as an imported log. */
-export const MAX_PAGING_AGE_MS = 60 * MINUTE_MS;
+const MAX_PAGING_AGE_MS = 60 * MINUTE_MS;
 
 /** The part as the signal leaves it, or null if the signal tells nothing new. */
 export function nextPart(previous: Part | undefined, signal: Signal, now: Date): Part | null {

@@ -22,7 +22,7 @@ export type Measure = keyof typeof NO_SUMS;
 /** One series for each table, named by its id. */
 export const TABLE_MEASURES = ["queries", "wasted", "excess", "expected"] as const;
 /** For one table, one series for each broker and measure. */
-export const BROKER_MEASURES = ["judged", "excess", "expected", "processed", "withProcessed"] as const;
+const BROKER_MEASURES = ["judged", "excess", "expected", "processed", "withProcessed"] as const;
 export const BROKER_METRIC = "routing.brokers";
 
 export function tableMetric(measure: (typeof TABLE_MEASURES)[number]): string {

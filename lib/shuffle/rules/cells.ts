@@ -6,7 +6,7 @@ import { addChecksums, joinWords, type Total } from "./total";
  */
 export type Cells = { words: Int32Array; stride: number };
 
-export const NARROW = 2;
+const NARROW = 2;
 export const WIDE = 3;
 export const WORD_BYTES = 4;
 

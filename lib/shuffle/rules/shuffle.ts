@@ -138,7 +138,7 @@ export function missingRecords({ arrivals, derived }: ShuffleState): number {
   return Math.max(arrivals.end, derived.declared) - arrivals.received;
 }
 
-export function isIncomplete(state: ShuffleState): boolean {
+function isIncomplete(state: ShuffleState): boolean {
   return missingRecords(state) > 0 || state.derived.waiting > 0;
 }
 

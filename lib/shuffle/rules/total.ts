@@ -11,7 +11,7 @@ export function addChecksums(a: number, b: number): number {
   return ((a & 0x7f7f7f7f) + (b & 0x7f7f7f7f)) ^ ((a ^ b) & 0x80808080);
 }
 
-export function subtractChecksums(a: number, b: number): number {
+function subtractChecksums(a: number, b: number): number {
   return ((a | 0x80808080) - (b & 0x7f7f7f7f)) ^ (~(a ^ b) & 0x80808080);
 }
 

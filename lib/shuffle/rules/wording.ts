@@ -9,7 +9,7 @@ const IDS_SHOWN = 12;
 const CANDIDATES_SHOWN = 4;
 
 /** "3, 7–9 and 12". */
-export function listIds(ids: number[]): string {
+function listIds(ids: number[]): string {
   const runs: [number, number][] = [];
   for (const id of ids) {
     const last = runs.at(-1);

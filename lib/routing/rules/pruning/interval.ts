@@ -30,7 +30,7 @@ export function between(min: bigint, max: bigint): Interval[] {
   return min <= max ? [{ min, max }] : [];
 }
 
-export function overlaps(a: Interval, b: Interval): boolean {
+function overlaps(a: Interval, b: Interval): boolean {
   return a.min <= b.max && b.min <= a.max;
 }
 

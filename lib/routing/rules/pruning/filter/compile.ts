@@ -15,7 +15,7 @@ export function fold(expression: Expression, broker: Broker, resolve: (column: s
   return value === undefined ? call(expression.name, args, expression.written) : literal(value);
 }
 
-export function literalValues(expressions: Expression[]): Value[] | undefined {
+function literalValues(expressions: Expression[]): Value[] | undefined {
   return expressions.every((expression) => expression.kind === "literal")
     ? expressions.map(({ value }) => value)
     : undefined;

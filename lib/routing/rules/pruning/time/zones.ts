@@ -55,7 +55,7 @@ function offsetAtMidnight(zone: Zone, day: number): number {
   return offset;
 }
 
-export function offsetAt(zone: Zone, instant: number): number {
+function offsetAt(zone: Zone, instant: number): number {
   if (zone.isUniversal) return zone.offset(instant) * MINUTE_MS;
   const day = Math.floor(instant / DAY_MS);
   const offset = offsetAtMidnight(zone, day);
