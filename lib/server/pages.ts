@@ -13,6 +13,9 @@ export async function builtPages(): Promise<RequestListener> {
   Object.assign(process.env, { NODE_ENV: "production", __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config) });
   const next: typeof createNext = createRequire(join(dir, "server.js"))("next");
   const app = next({ dir, conf: config });
-  await app.prepare();
+  // Next prints how long its config took, and has no setting against it.
+  const { log } = console;
+  console.log = () => {};
+  await app.prepare().finally(() => (console.log = log));
   return app.getRequestHandler();
 }
