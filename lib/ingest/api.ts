@@ -20,7 +20,7 @@ async function reportRejections({ request, caller }: Call, { rejected }: IngestR
   for (const area of areas) await area.noteRejections?.(source, rejected);
 }
 
-export const postIngest = endpoint({
+const postIngest = endpoint({
   method: "POST",
   path: "/ingest",
   scope: "ingest",

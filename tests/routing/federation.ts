@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 
 export const MINUTE = 60_000;
-export const HOUR = 60 * MINUTE;
-export const TIME_COLUMN = { name: "ts", dataType: "LONG", format: "1:MILLISECONDS:EPOCH" };
+const HOUR = 60 * MINUTE;
+const TIME_COLUMN = { name: "ts", dataType: "LONG", format: "1:MILLISECONDS:EPOCH" };
 export const CONSUMING = { "segment.realtime.status": "IN_PROGRESS" };
 
 export const done = (start: number, end: number) => ({

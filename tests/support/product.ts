@@ -11,7 +11,7 @@ import { scratchDatabase } from "./database";
 
 export type Environment = Record<string, string>;
 
-export const BIN = join(packageRoot, "bin/shufflewatch.js");
+const BIN = join(packageRoot, "bin/shufflewatch.js");
 
 /** The caller's own settings must not reach a test's server. */
 const inherited = Object.fromEntries(

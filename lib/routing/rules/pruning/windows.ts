@@ -16,7 +16,7 @@ import { reject } from "./refusal";
 import { isTimeColumn, type TimeColumn } from "./schema";
 import type { Value } from "./sql/expression";
 
-export function millisOf(value: Value, { name, format }: TimeColumn): bigint {
+function millisOf(value: Value, { name, format }: TimeColumn): bigint {
   if (typeof value === "bigint" || typeof value === "string") return format.toMillis(value);
   return reject(
     `The time pruner takes only integers and text for ${name}, not the ${typeof value === "number" ? "decimal" : "value"} ${value}`,
