@@ -53,7 +53,9 @@ function whenChanged(stamp, inputs, step) {
 
 export function install() {
   // Prisma's install script would download an engine that is never used.
-  whenChanged("node_modules/.installed", ["package-lock.json"], () => run("npm ci --ignore-scripts --include=dev"));
+  whenChanged("node_modules/.installed", ["package-lock.json"], () =>
+    run("npm ci --ignore-scripts --include=dev --loglevel=error"),
+  );
 }
 
 export function generate() {

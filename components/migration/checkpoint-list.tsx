@@ -47,7 +47,7 @@ const COLUMNS: Column<MigrationItem>[] = [
       </>
     ),
   },
-  { header: "Status", sort: "status", cell: ({ status }) => <MigrationStatus status={status} /> },
+  { header: "Status", sort: "status", cell: (checkpoint) => <MigrationStatus {...checkpoint} /> },
   { header: "What stands out", cell: (item) => <Headline {...item} /> },
   { header: "Cluster", hideOnPhone: true, cell: ({ cluster }) => <Tag>{cluster}</Tag> },
   { header: "Batch", numeric: true, hideOnPhone: true, cell: ({ facts }) => formatCount(facts?.latestOffsetBatch) },

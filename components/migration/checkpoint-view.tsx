@@ -97,7 +97,7 @@ export function CheckpointView({ detail }: Props): ReactNode {
     <>
       <PageHeader
         title={checkpointName(detail)}
-        badge={<MigrationStatus status={status} />}
+        badge={<MigrationStatus {...detail} />}
         description={<Identifier value={detail.location} />}
         back={{ href: "/migrations", label: "Migrations" }}
         actions={

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Ago, type Params, StatusBadge, type Tone, useNow, withParams } from "@/components/ui";
-import type { Status } from "@/lib/migration/rules/judge";
+import type { Status, Verification } from "@/lib/migration/rules/judge";
 import { STALE_AFTER_MS, STATUS_LABELS } from "@/lib/shared/migration-wording";
 
 export const STATUS_TONES: Record<Status, Tone> = {
@@ -12,8 +12,8 @@ export const STATUS_TONES: Record<Status, Tone> = {
   v1_unassessed: "unknown",
   v1_ready_after_stop: "info",
   v1_ready: "info",
-  v2_positional: "fine",
-  v2_named: "fine",
+  v2_positional: "info",
+  v2_named: "info",
   empty: "unknown",
 };
 
@@ -28,8 +28,19 @@ export function listHref(filters: Params): string {
   return `${withParams("/migrations", filters)}#checkpoints`;
 }
 
-export function MigrationStatus({ status }: { status: Status }): ReactNode {
-  return <StatusBadge tone={STATUS_TONES[status]}>{STATUS_LABELS[status]}</StatusBadge>;
+/** Being on V2 is fine only where the move was verified, or there was none. A past status has no `verification`. */
+export function MigrationStatus({
+  status,
+  verification,
+}: {
+  status: Status;
+  verification?: Verification | null;
+}): ReactNode {
+  const label = STATUS_LABELS[status];
+  if (verification === undefined || !status.startsWith("v2_"))
+    return <StatusBadge tone={STATUS_TONES[status]}>{label}</StatusBadge>;
+  const isFine = verification === "verified" || verification === "not_applicable";
+  return <StatusBadge tone={isFine ? "fine" : "unknown"}>{isFine ? label : `${label}, unverified`}</StatusBadge>;
 }
 
 /** A status is only as good as its scan, so an old one is marked. */

@@ -12,6 +12,9 @@ export function normalLocation(location: string): string {
   return uri.slice(0, end);
 }
 
+/** People write a local folder as a path, and the collector as a URI. Both are one checkpoint. */
+export const asUri = (location: string): string => (location.startsWith("/") ? `file://${location}` : location);
+
 export const location = text(MAX_LOCATION_LENGTH)
   .trim()
   .min(1, "must not be empty")

@@ -81,6 +81,8 @@ it("makes one digest of 500 incidents", async () => {
   for (const channel of channels) await drained(channel);
 
   expect(webhook.requests.map(({ json }) => [json.type, json.data.events.length])).toEqual([["incident.digest", 500]]);
+  const [worst] = webhook.requests[0].json.data.worst;
+  expect(worst).toMatchObject({ url: `${api.url}/incidents/${worst.id}`, advice: expect.any(String) });
   expect(slack.messages).toMatchObject([{ text: "500 incidents in a storm: 500 open" }]);
   expect(pagerDuty.pages).toMatchObject([{ severity: "critical" }]);
   await push(firing({ cluster, key: "straggler" }));

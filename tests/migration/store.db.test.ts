@@ -204,3 +204,13 @@ test("retention drops scans, and neither it nor judging again loses a verificati
   await prune({ charts: new Date(Date.now() + 1000) });
   expect([await healthy.read(), await countScans(alarming)]).toEqual([undefined, 200]);
 });
+
+test("a plan that gives a path meets the scan of its file: URI, and the finding names the batch", async () => {
+  const byPath = newCheckpoint("/mnt/checkpoints/orders");
+  const byUri = newCheckpoint("file:/mnt/checkpoints/orders", byPath.cluster);
+  const swapped = committed(0, [v1(["1", "5"]), v2({ payments: "5", refunds: "1" })]);
+  await api.ingest([byPath.plan(0, ["payments", "refunds"]), byUri.scan(1, swapped)]);
+  expect(await api.list("/migrations", { cluster: byPath.cluster })).toHaveLength(1);
+  expect([(await byPath.read()).status, (await byUri.read()).status]).toEqual(["upgrade_failed", "upgrade_failed"]);
+  expect((await byUri.incidents())[0].advice).toContain("offsets/1, and no later batch has committed");
+});

@@ -50,3 +50,10 @@ export function digestTitle({ data }: DigestMessage): string {
   const states = Object.entries(data.states).map(([state, count]) => `${count} ${state}`);
   return `${data.count} ${data.count === 1 ? "incident" : "incidents"} in a storm: ${states.join(", ")}`;
 }
+
+export function linkedWorst(
+  { data }: DigestMessage,
+  context: Context,
+): (DigestMessage["data"]["worst"][number] & { url: string })[] {
+  return data.worst.map((incident) => ({ ...incident, url: incidentUrl(context, incident.id) }));
+}

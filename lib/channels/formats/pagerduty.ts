@@ -1,5 +1,5 @@
 import type { IncidentMessage, Message } from "../rules/model";
-import { asPost, clip, type Context, digestTitle, incidentUrl, type Post, TEST_TITLE } from "./common";
+import { asPost, clip, type Context, digestTitle, incidentUrl, linkedWorst, type Post, TEST_TITLE } from "./common";
 
 export const PAGERDUTY_URL = "https://events.pagerduty.com/v2/enqueue";
 const MAX_SUMMARY = 1024;
@@ -19,7 +19,8 @@ function eventsOf(message: Message, context: Context): object[] {
     case "channel.test":
       return [trigger(deliveryId, context.publicUrl, TEST_TITLE, { severity: "info" }), update("resolve", deliveryId)];
     case "incident.digest": {
-      const { severity, worst } = message.data;
+      const { severity } = message.data;
+      const worst = linkedWorst(message, context);
       const summary = `${digestTitle(message)}. Worst: ${worst[0].title}`;
       return [trigger(deliveryId, incidentUrl(context), summary, { severity, custom_details: { worst } })];
     }

@@ -1,5 +1,15 @@
 import { type DigestMessage, type IncidentMessage, isPage, type Message } from "../rules/model";
-import { asPost, clip, type Context, digestTitle, eventWords, incidentUrl, type Post, TEST_TITLE } from "./common";
+import {
+  asPost,
+  clip,
+  type Context,
+  digestTitle,
+  eventWords,
+  incidentUrl,
+  linkedWorst,
+  type Post,
+  TEST_TITLE,
+} from "./common";
 
 const MAX_HEADER = 150;
 const MAX_SECTION = 3000;
@@ -38,16 +48,13 @@ function incidentBody(message: IncidentMessage, context: Context): object {
 }
 
 function digestBody(message: DigestMessage, context: Context): object {
-  const lines = message.data.worst.map(
-    ({ severity, state, cluster, title }) => `${severity}, ${state}, ${cluster}: ${title}`,
-  );
+  const entries = linkedWorst(message, context).flatMap(({ severity, state, cluster, title, advice, url }) => [
+    plainSection(`${severity}, ${state}, ${cluster}: ${title}${state === "open" ? `\n${advice}` : ""}`),
+    linkSection(url, "Open the incident"),
+  ]);
   return {
     text: digestTitle(message),
-    blocks: [
-      header(digestTitle(message)),
-      ...lines.map(plainSection),
-      linkSection(incidentUrl(context), "See them all"),
-    ],
+    blocks: [header(digestTitle(message)), ...entries, linkSection(incidentUrl(context), "See them all")],
   };
 }
 

@@ -1,6 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import type { Message } from "../rules/model";
-import { type Context, digestTitle, incidentUrl, type Post, TEST_TITLE } from "./common";
+import { type Context, digestTitle, incidentUrl, linkedWorst, type Post, TEST_TITLE } from "./common";
 
 /** Standard Webhooks: `{ type, timestamp, data }`, signed anew on each attempt. */
 export function webhookPosts(message: Message, context: Context): Post[] {
@@ -21,7 +21,12 @@ function dataOf(message: Message, context: Context): object {
     case "watchdog.ping":
       return { url: context.publicUrl };
     case "incident.digest":
-      return { title: digestTitle(message), url: incidentUrl(context), ...message.data };
+      return {
+        title: digestTitle(message),
+        url: incidentUrl(context),
+        ...message.data,
+        worst: linkedWorst(message, context),
+      };
     default: {
       const { href, ...incident } = message.data;
       return { ...incident, url: incidentUrl(context, incident.id), evidenceUrl: context.publicUrl + href };

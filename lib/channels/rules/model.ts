@@ -32,7 +32,7 @@ export interface DigestMessage {
     states: Partial<Record<State, number>>;
     severity: Severity;
     /** The worst few, in words. */
-    worst: Pick<IncidentData, "id" | "cluster" | "severity" | "state" | "title">[];
+    worst: Pick<IncidentData, "id" | "cluster" | "severity" | "state" | "title" | "advice">[];
     /** Every event that the digest stands for, in order. */
     events: { type: EventType; id: string }[];
   };

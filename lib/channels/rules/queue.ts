@@ -73,7 +73,7 @@ export function digestOf(messages: IncidentMessage[], now: Date): DigestMessage 
         Number(isWorse(b.severity, a.severity)) - Number(isWorse(a.severity, b.severity)),
     )
     .slice(0, WORST_LISTED)
-    .map(({ id, cluster, severity, state, title }) => ({ id, cluster, severity, state, title }));
+    .map(({ id, cluster, severity, state, title, advice }) => ({ id, cluster, severity, state, title, advice }));
   return {
     type: "incident.digest",
     timestamp: now.toISOString(),

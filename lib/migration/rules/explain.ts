@@ -1,6 +1,6 @@
 import { DAY_MS } from "@/lib/shared/units";
 import { type Drift, losesPlace } from "./drift";
-import type { Verdict } from "./judge";
+import type { Upgrade, Verdict } from "./judge";
 import { isBlocking } from "./readiness";
 import type { FindingCode } from "./verification";
 import { ADVICE, type Code } from "./wording";
@@ -53,11 +53,20 @@ export function explainDrift(drift: Drift): Explanation {
   return explanation(code, losesPlace(drift) ? "failure" : "warning", details[code] ?? `${where}: ${move}.`);
 }
 
+/** The facts that a finding's remedy turns on. */
+function describeUpgrade(code: FindingCode, { batch, proven, sources }: Upgrade): string {
+  if (code !== "SOURCE_LOG_NOT_MIGRATED") {
+    return `The upgrade batch is offsets/${batch}, and ${proven ? "a later batch has" : "no later batch has"} committed.`;
+  }
+  const left = sources.filter(({ findings }) => findings.includes(code));
+  return `Missing: ${inWords(left.map(({ line, key }) => `sources/${line} in sources/${key}`))}.`;
+}
+
 /** Everything that is wrong or unsure in the checkpoint as it stands, worst first. Drifts are explained apart. */
 export function explain(verdict: Verdict): Explanation[] {
   const { problems, blockers, damage, upgrade } = verdict;
   const findings = Object.entries(verdict.findings).map(([code, sources]) => {
-    const found = explanation(code as FindingCode, "failure");
+    const found = explanation(code as FindingCode, "failure", upgrade && describeUpgrade(code as FindingCode, upgrade));
     return sources.length > 0 ? { ...found, title: `${found.title}: ${inWords(sources)}` } : found;
   });
   const ofFiles = problems.flatMap((code) => {

@@ -18,7 +18,7 @@ function signal(subject: Subject, part: (typeof PARTS)[number], time: number, ca
     part,
     state: cause ? "firing" : "cleared",
     severity: "critical",
-    title: `${cause?.title ?? "Nothing is wrong"}, in ${location}`,
+    title: cause ? `${cause.title}, in ${location}` : `${location} no longer shows this fault`,
     // A step back can list many offsets, which must not push the remedy out of a notification.
     advice: (part === "offsets" ? [cause?.remedy, cause?.detail] : [cause?.detail, cause?.remedy])
       .filter(Boolean)

@@ -1,6 +1,7 @@
 import type { StoreOutcome } from "@/lib/area";
 import { subjectId } from "@/lib/db/subject-id";
 import type { Work } from "@/lib/work";
+import { asUri } from "../plan-schema";
 import type { EngineRecord, MigrationRecord, PlanRecord, ScanRecord } from "../records";
 import { advance } from "../rules/advance";
 import { addPlan, holdEngines, type NewPlan, saveEngine, savePlans } from "./declarations";
@@ -14,7 +15,7 @@ type Outcomes = Map<MigrationRecord, StoreOutcome>;
 
 const TOO_OLD = { pointer: "#/time", detail: "is before the oldest scan that retention has kept of this checkpoint" };
 
-const idOf = ({ cluster, location }: Report): string => subjectId(cluster, location);
+const idOf = ({ cluster, location }: Report): string => subjectId(cluster, asUri(location));
 
 async function storeEngine(work: Work, record: EngineRecord): Promise<StoreOutcome> {
   if (!(await saveEngine(work.tx, record))) return "duplicate";

@@ -32,8 +32,12 @@ export function worstOutcome(outcomes: Outcome[]): Outcome {
 const RUN_AGAIN = "Hold back whatever it wrote, tell those who read it, and run the whole job again.";
 
 /** Answers the first question of whoever is on call: can this application's output be trusted? */
-export function tellStory(outcome: Outcome, ended: Ending | undefined): Explanation {
+export function tellStory(outcome: Outcome, { ended, engine }: { ended?: Ending; engine?: string }): Explanation {
   const didFail = ended === "failed" || ended === "killed";
+  const whileRunning =
+    engine?.toLowerCase() === "flink"
+      ? "cancel it unless its task restarts: Flink can hang after a mismatch"
+      : "wait for its rerun";
   switch (outcome) {
     case "suspect":
       return {
@@ -57,7 +61,7 @@ export function tellStory(outcome: Outcome, ended: Ending | undefined): Explanat
         advice:
           ended === "succeeded"
             ? "The application ended well, but the job that made this read may not have. Check that job, and submit it again if it failed."
-            : "The failed read passed no data on. If the job is still running, wait for its rerun. If it has stopped, deal with the cause and submit it again.",
+            : `The failed read passed no data on. If the job is still running, ${whileRunning}. If it has stopped, deal with the cause and submit it again.`,
       };
     case "rerun":
       return {

@@ -31,10 +31,10 @@ function partOf(
 }
 
 function failureSignal(application: Application, shuffle: TroubledShuffle): Signal {
-  const { appName, ended } = application.facts;
+  const { appName } = application.facts;
   const { derived } = parseState(shuffle);
   const outcome = outcomeOf(shuffle);
-  const story = tellStory(outcome, ended);
+  const story = tellStory(outcome, application.facts);
   const name = appName ?? (application.jobId ? `Job ${application.jobId}` : application.appId);
   const failure = explainFault(parseFault(shuffle), isMapShuffle(derived));
   const mayBeRerun = derived.labels.appShuffleId !== undefined && outcome !== "suspect";

@@ -44,7 +44,7 @@ export function applicationView(
     celebornVersion: facts.celebornVersion ?? null,
     checkEnabled: facts.integrityCheckEnabled ?? null,
     ended: facts.ended ?? null,
-    story: { outcome, ...tellStory(outcome, facts.ended) },
+    story: { outcome, ...tellStory(outcome, facts) },
     shuffles,
     incomplete,
     bytesWritten,

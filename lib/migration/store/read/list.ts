@@ -5,6 +5,7 @@ import { allOf, likePattern, sql, type Sql } from "@/lib/db/sql";
 import { type Page, readCursor, toPage } from "@/lib/http/list-query";
 import { text } from "@/lib/ingest/fields";
 import { STALE_AFTER_MS } from "@/lib/shared/migration-wording";
+import { asUri } from "../../plan-schema";
 import { explainAll, type Explanation } from "../../rules/explain";
 import { STATUSES, type Verdict } from "../../rules/judge";
 import { loadSubjects, type Subject, verdictOf } from "../subjects";
@@ -42,7 +43,7 @@ export const isStaleSql = (): Sql => sql`(scanned_at IS NULL OR scanned_at < ${n
 function whereSql({ cluster, location, status, blocker, scanned, q }: ListFilters): Sql {
   return allOf([
     clusterSql(cluster),
-    location && sql`location = ${location}`,
+    location && sql`${asUri(location)} IN (location, 'file://' || location)`,
     status && sql`status = ANY(${status}::text[])`,
     blocker && sql`${blocker} = ANY(obstacles)`,
     scanned && isStaleSql(),
