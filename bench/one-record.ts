@@ -15,13 +15,20 @@ const TIMED = 4000;
 
 async function startEmptyRoute(): Promise<{ url: string; token: string } & AsyncDisposable> {
   const next = join(packageRoot, "node_modules/next/dist/bin/next");
-  const options = { cwd: join(import.meta.dirname, "empty-route"), env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" } };
+  const options = {
+    cwd: join(import.meta.dirname, "empty-route"),
+    env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" },
+  };
   execFileSync(process.execPath, [next, "build"], options);
   const port = String(await freePort());
   const server = spawn(process.execPath, [next, "start", "-H", "127.0.0.1", "-p", port], options);
   const url = `http://127.0.0.1:${port}`;
   while (!(await fetch(url).catch(() => null))) await sleep(100);
-  return { url, token: "", [Symbol.asyncDispose]: async () => void (server.kill("SIGKILL") && (await once(server, "exit"))) };
+  return {
+    url,
+    token: "",
+    [Symbol.asyncDispose]: async () => void (server.kill("SIGKILL") && (await once(server, "exit"))),
+  };
 }
 
 interface Workload {

@@ -53,13 +53,18 @@ async function* pages(api: Client): AsyncGenerator<Row> {
     sources: "/sources",
     settings: "/settings",
   };
-  await using browser = await chromium.launch({ executablePath: chromiumPath(), args: ["--disable-background-networking"] });
+  await using browser = await chromium.launch({
+    executablePath: chromiumPath(),
+    args: ["--disable-background-networking"],
+  });
   const page = await browser.newPage({ baseURL: api.url });
   await page.request.post("/api/v1/session", { data: { token: api.token } });
   for (const [input, path] of Object.entries(paths)) {
     const time = await seconds(async () => {
       await page.goto(path);
-      await page.waitForFunction(() => document.querySelector("h1") && !document.querySelector('[aria-label="Loading"]'));
+      await page.waitForFunction(
+        () => document.querySelector("h1") && !document.querySelector('[aria-label="Loading"]'),
+      );
     });
     yield wait("Page", input, time, 2);
   }

@@ -1,6 +1,7 @@
 import { db } from "@/lib/db/client";
 import { MINUTE_MS } from "@/lib/shared/units";
 import { runWork } from "@/lib/work";
+import { runsOf } from "../rules/runs";
 import type { ShuffleKey } from "../rules/shuffle";
 import { touchApplications } from "./applications";
 import { incompleteSignal } from "./signals";
@@ -28,9 +29,8 @@ export async function signalStalled(now = new Date()): Promise<void> {
 export async function retellRecent(): Promise<void> {
   const applications = await db().shuffleApplication.findMany({
     where: { hasOpenFaults: true, arrivedAt: { gte: new Date(Date.now() - RECENT_MS) } },
-    take: AT_ONCE,
+    omit: { facts: true, signalled: true },
   });
-  if (applications.length === 0) return;
   const touches = applications.map(({ cluster, appId, jobId, firstSeenAt, activeAt }) => {
     return {
       cluster,
@@ -42,5 +42,5 @@ export async function retellRecent(): Promise<void> {
       retell: "all" as const,
     };
   });
-  await runWork((work) => touchApplications(work, touches, []));
+  for (const run of runsOf(touches, () => 1, AT_ONCE)) await runWork((work) => touchApplications(work, run, []));
 }
