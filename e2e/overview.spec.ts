@@ -1,3 +1,5 @@
+import { federation } from "../tests/routing/federation";
+import { shuffleRecords } from "../tests/support/workload";
 import { expect, test } from "./support";
 import { damagedShuffle } from "./support/on-call";
 
@@ -24,13 +26,24 @@ test("silence is not shown as health", async ({ page, cluster, ingest }) => {
   await ingest([mapper]);
   await page.goto(`/?cluster=${cluster}`);
   await expect(page.getByText("No open incidents", { exact: true })).toBeVisible();
+  await expect(page.getByRole("link", { name: /^Shuffles Cannot tell Nothing verified/ })).toBeVisible();
+
+  await ingest([...shuffleRecords({ cluster, appId: "sound", mappers: 2, partitions: 2 })]);
+  await page.reload();
   await expect(page.getByRole("link", { name: /^Shuffles No incidents/ })).toBeVisible();
 
   await page.clock.setFixedTime(Date.now() + 3.5 * 3_600_000);
   await page.reload();
   await expect(page.getByText("No open incidents, but nothing is reporting")).toBeVisible();
   await expect(page.getByRole("link", { name: /^Shuffles Cannot tell/ })).toBeVisible();
-  await expect(page.getByRole("table", { name: "Last reports" })).toContainText(/Silent for 3\sh/);
+  await expect(page.getByRole("table", { name: "Last received" })).toContainText(/Silent for 3\sh/);
+});
+
+test("a table that no broker has reported on is not shown as health", async ({ page, ingest }) => {
+  const f = federation();
+  await ingest([f.snapshot(0)]);
+  await page.goto(`/?cluster=${f.local}`);
+  await expect(page.getByRole("link", { name: /^Routing Cannot tell 1 table not checked/ })).toBeVisible();
 });
 
 test("a muted fault is not shown as health", async ({ page, api, cluster, ingest }) => {

@@ -35,7 +35,9 @@ test("from the most wasteful shape to its query, and to a filter that prunes", a
   await ingest([f.snapshot(0), f.query(1, 54), f.query(2, 630, { sql: wrapped })]);
   await page.goto(`/routing?cluster=${f.local}`);
   await expectAccessible(page);
+  await expect(page.getByRole("table", { name: "Tables" })).toContainText("Filter cannot be pruned");
   await page.getByRole("table", { name: "Tables" }).getByRole("link", { name: /trips/ }).click();
+  await expect(page.getByRole("article")).toContainText("Filter cannot be pruned: 576 extra segments");
 
   await page.getByRole("tab", { name: "Shapes" }).click();
   const worst = page.getByRole("table", { name: "Query shapes" }).locator("tbody tr").first();

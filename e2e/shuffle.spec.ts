@@ -53,9 +53,9 @@ test("the map of 100,000 partitions zooms in to the lost mapper", async ({ page,
   const map = page.getByRole("group", { name: "Partition map" });
   await expect(map.getByRole("button")).toHaveCount(100);
   await expect(page.getByText("Unread 97,000")).toBeVisible();
-  await map.getByRole("button", { name: "Partitions 0 to 999: Mismatched" }).click();
-  await map.getByRole("button", { name: "Partitions 0 to 9: Mismatched" }).click();
-  await map.getByRole("button", { name: "Partition 0: Mismatched" }).click();
+  await map.getByRole("button", { name: "Partitions 0 to 999: Damaged" }).click();
+  await map.getByRole("button", { name: "Partitions 0 to 9: Damaged" }).click();
+  await map.getByRole("button", { name: "Partition 0: Damaged" }).click();
   await page.getByRole("button", { name: "Go to mapper 23" }).click();
   await expect(page.getByRole("row", { name: /Mapper 23/ })).toContainText("Named in a finding");
 });

@@ -16,6 +16,18 @@ export function seriesColor(index: number, tone?: Tone): string {
   return tone ? TONES[tone].mark : `var(--color-series-${(index % SERIES_COLORS) + 1})`;
 }
 
+/** A place in the palette for each name, which follows the name and not its rank. Two names never share one while any is free. */
+export function slotsByName(names: string[]): number[] {
+  const slots = new Map<string, number>();
+  for (const name of names.toSorted()) {
+    const taken = new Set(slots.values());
+    let slot = [...name].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % SERIES_COLORS;
+    while (taken.has(slot) && taken.size < SERIES_COLORS) slot = (slot + 1) % SERIES_COLORS;
+    slots.set(name, slot);
+  }
+  return names.map((name) => slots.get(name)!);
+}
+
 /** Lines differ in their dashes as well as their colour. */
 export function seriesDash(index: number): string | undefined {
   return DASHES[index % DASHES.length];

@@ -27,7 +27,7 @@ import {
   type Tone,
 } from "@/components/ui";
 import { isSilent, silentRuns, timeTicks, toBuckets, type Bucket, type TimeSeries } from "./buckets";
-import { seriesColor, seriesDash, Swatch, type SeriesLook } from "./series-look";
+import { seriesColor, seriesDash, slotsByName, Swatch, type SeriesLook } from "./series-look";
 
 /** A clicked bucket gives its times, in epoch milliseconds, and its series if only one has a value. A legend entry gives its series. */
 export type ChartTarget = { from?: number; to?: number; series?: string };
@@ -102,10 +102,12 @@ export function TimeSeriesChart(props: TimeSeriesChartProps): ReactNode {
   const isLine = kind === "lines";
   const ticks = timeTicks(buckets, data.stepMs);
   const gaps = silentRuns(buckets);
+  const slots = props.looks ? null : slotsByName(data.series.map(({ name }) => name));
   const looks = data.series.map(({ name }, index): SeriesLook => {
     const given = props.looks?.[name];
-    const dash = isLine ? seriesDash(index) : undefined;
-    return { name, label: given?.label ?? name, tone: given?.tone, color: seriesColor(index, given?.tone), dash };
+    const slot = slots?.[index] ?? index;
+    const dash = isLine ? seriesDash(slot) : undefined;
+    return { name, label: given?.label ?? name, tone: given?.tone, color: seriesColor(slot, given?.tone), dash };
   });
 
   // Recharts knows only which bucket was last hovered over, and a tap hovers over none.
@@ -147,11 +149,11 @@ export function TimeSeriesChart(props: TimeSeriesChartProps): ReactNode {
         <YAxis
           {...AXIS}
           width="auto"
-          allowDecimals={isLine}
+          allowDecimals={isLine && format !== undefined}
           tickFormatter={(value) => (format ?? formatCompact)(value)}
         />
         {gaps.map(({ first, last }) => (
-          <ReferenceArea key={first} x1={first} x2={last} fill="var(--color-unknown-mark)" fillOpacity={0.12} />
+          <ReferenceArea key={first} x1={first} x2={last} fill="var(--color-no-reports)" fillOpacity={1} />
         ))}
         {baseline && (
           <ReferenceLine
@@ -205,7 +207,7 @@ export function TimeSeriesChart(props: TimeSeriesChartProps): ReactNode {
         )}
         {gaps.length > 0 && (
           <li>
-            <span className="size-2.5 border border-line-strong bg-unknown-mark/12" />
+            <span className="size-2.5 border border-line-strong bg-no-reports" />
             No reports
           </li>
         )}

@@ -10,6 +10,7 @@ import {
   EmptyState,
   Facts,
   formatCount,
+  formatDuration,
   Identifier,
   ListTable,
   Notice,
@@ -21,6 +22,7 @@ import {
   useApiList,
 } from "@/components/ui";
 import { isDemoCluster } from "@/lib/shared/demo-clusters";
+import { MAX_PAGING_AGE_MS } from "@/lib/shared/paging-age";
 import { encodePath } from "@/lib/shared/paths";
 import { AREA_NAMES, SeverityBadge, STATE_LOOKS, StateLabel } from "./badges";
 import { IncidentActions } from "./incident-actions";
@@ -82,7 +84,12 @@ function Standing({ incident }: { incident: Incident }): ReactNode {
   }
   if (isDemoCluster(incident.cluster)) return <Notice tone="info">Demo data notifies nobody.</Notice>;
   if (quiet) {
-    return <Notice tone="info">This notifies nobody: it is a known false alarm, or comes from old reports.</Notice>;
+    const wasOld = Date.parse(stateChangedAt) - Date.parse(incident.lastSeenAt) > MAX_PAGING_AGE_MS;
+    const reason =
+      incident.area === "shuffle" && !wasOld
+        ? "it is a known false alarm of Celeborn's"
+        : `its reports were over ${formatDuration(MAX_PAGING_AGE_MS)} old when they arrived`;
+    return <Notice tone="info">This notifies nobody: {reason}.</Notice>;
   }
   if (!heldUntil) return null;
   return (
@@ -114,8 +121,8 @@ export function IncidentDetail({ incident }: { incident: Incident }): ReactNode 
       <Standing incident={incident} />
       <div className="grid items-start gap-4 xl:grid-cols-[3fr_2fr]">
         <div className="min-w-0 space-y-4">
-          <Card title="What to do">
-            <p className="wrap-anywhere whitespace-pre-wrap">{advice}</p>
+          <Card title={state === "resolved" ? "Evidence" : "What to do"}>
+            {state !== "resolved" && <p className="wrap-anywhere whitespace-pre-wrap">{advice}</p>}
             <ButtonLink href={href} icon={FileSearch}>
               See the evidence
             </ButtonLink>

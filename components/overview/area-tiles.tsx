@@ -6,6 +6,7 @@ import type { IncidentPage } from "@/components/incidents/types";
 import { Ago, formatCount, plural, Stat, StatRow, useApi, useScope, type StatProps } from "@/components/ui";
 import type { ReplyOf } from "@/lib/http/endpoint";
 import type { getSources } from "@/lib/sources/api";
+import { type Checked, useChecked } from "./checked";
 import { useAttention } from "./needs-attention";
 import { useFeeds, WATCHED_AREAS, type Feed } from "./silence";
 
@@ -14,26 +15,31 @@ type Standing = Omit<StatProps, "label">;
 const AREA_PAGES = { shuffle: "/shuffles", routing: "/routing", migration: "/migrations" };
 const NOT_LOADED: Standing = { value: "—", hint: "Waiting for the server" };
 
-/** An area is green only while nothing is muted, and every cluster that ever reported on it still does. */
-function areaStanding(area: Feed["area"], { byArea }: IncidentPage, feeds: Feed[]): Standing {
+/** An area is green only while something in it was checked, nothing is muted, and every cluster that ever reported on it still does. */
+function areaStanding(area: Feed["area"], { byArea }: IncidentPage, feeds: Feed[], checked?: Checked): Standing {
   const { critical, warning, muted } = byArea[area];
   const newest = Math.max(...feeds.map(({ at }) => Date.parse(at)));
-  const lastReport = feeds.length > 0 && (
-    <>
-      Last report <Ago value={newest} />
-    </>
-  );
+  const note =
+    feeds.length > 0 &&
+    (checked?.gap ?? (
+      <>
+        Last received <Ago value={newest} />
+      </>
+    ));
   const incidents = `/incidents?area=${area}`;
   if (critical > 0) {
-    const hint = warning > 0 ? `And ${plural(warning, "warning")}` : lastReport;
+    const hint = warning > 0 ? `And ${plural(warning, "warning")}` : note;
     return { tone: "broken", value: `${formatCount(critical)} critical`, hint, href: incidents };
   }
-  if (warning > 0) return { tone: "warning", value: plural(warning, "warning"), hint: lastReport, href: incidents };
-  if (muted > 0) return { tone: "info", value: `${formatCount(muted)} muted`, hint: lastReport, href: incidents };
+  if (warning > 0) return { tone: "warning", value: plural(warning, "warning"), hint: note, href: incidents };
+  if (muted > 0) return { tone: "info", value: `${formatCount(muted)} muted`, hint: note, href: incidents };
   if (feeds.length === 0) return { tone: "unknown", value: "Not watched", hint: "Set up a source", href: "/sources" };
   const silent = feeds.filter(({ isSilent }) => isSilent).length;
-  if (silent === 0) return { tone: "fine", value: "No incidents", hint: lastReport, href: AREA_PAGES[area] };
-  return { tone: "unknown", value: "Cannot tell", hint: `${plural(silent, "cluster")} silent`, href: "/sources" };
+  if (silent > 0)
+    return { tone: "unknown", value: "Cannot tell", hint: `${plural(silent, "cluster")} silent`, href: "/sources" };
+  if (!checked) return NOT_LOADED;
+  if (!checked.isAnyChecked) return { tone: "unknown", value: "Cannot tell", hint: note, href: AREA_PAGES[area] };
+  return { tone: "fine", value: "No incidents", hint: note, href: AREA_PAGES[area] };
 }
 
 function sourcesStanding({ counts: { silent, troubled, reporting } }: ReplyOf<typeof getSources>): Standing {
@@ -49,9 +55,10 @@ export function AreaTiles(): ReactNode {
   const incidents = useAttention();
   const sources = useApi<ReplyOf<typeof getSources>>("/sources", { cluster, limit: 1 });
   const feeds = useFeeds();
+  const checked = useChecked();
   const standingOf = (area: Feed["area"]): Standing => {
     const own = feeds.filter((feed) => feed.area === area);
-    return incidents.isSuccess ? areaStanding(area, incidents.data, own) : NOT_LOADED;
+    return incidents.isSuccess ? areaStanding(area, incidents.data, own, checked[area]) : NOT_LOADED;
   };
   return (
     <StatRow>

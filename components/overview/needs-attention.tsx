@@ -5,11 +5,13 @@ import type { ReactNode } from "react";
 import { INCIDENT_COLUMNS, incidentHref } from "@/components/incidents/columns";
 import type { IncidentPage } from "@/components/incidents/types";
 import { AppLink, Card, DataTable, formatCount, Loaded, Notice, plural, useApi, useScope } from "@/components/ui";
+import { useChecked } from "./checked";
 import { useFeeds } from "./silence";
 
 const ROWS_SHOWN = 5;
 
 function NothingOpen({ muted }: { muted: number }): ReactNode {
+  const isAnyChecked = Object.values(useChecked()).some((area) => area?.isAnyChecked);
   if (useFeeds().every(({ isSilent }) => isSilent)) {
     return (
       <Notice tone="unknown" title="No open incidents, but nothing is reporting">
@@ -26,8 +28,10 @@ function NothingOpen({ muted }: { muted: number }): ReactNode {
     );
   }
   return (
-    <Notice tone="fine" title="No open incidents">
-      Nothing in the reports that arrived needs a person.
+    <Notice tone={isAnyChecked ? "fine" : "unknown"} title="No open incidents">
+      {isAnyChecked
+        ? "Nothing in the reports that arrived needs a person."
+        : "Reports are arriving, but none has lately shown anything to be fine."}
     </Notice>
   );
 }

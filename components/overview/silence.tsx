@@ -88,14 +88,14 @@ export function LastReports(): ReactNode {
   const clusters = useClustersInScope();
   return (
     <Card
-      title="Last reports"
-      description="What is not reported is not checked"
+      title="Last received"
+      description="When a report last arrived, whatever its own date. What is not reported is not checked."
       actions={<AppLink href="/sources">Sources</AppLink>}
     >
       <Loaded query={query}>
         {() =>
           clusters.length > 0 ? (
-            <DataTable label="Last reports" columns={COLUMNS} rows={clusters} rowKey={({ name }) => name} />
+            <DataTable label="Last received" columns={COLUMNS} rows={clusters} rowKey={({ name }) => name} />
           ) : (
             <Notice tone="unknown">This cluster has never reported.</Notice>
           )

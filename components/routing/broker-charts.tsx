@@ -14,10 +14,11 @@ const LOOKS = {
 export function BrokerCharts({ path }: { path: string }): ReactNode {
   const { from, to } = useScope();
   const query = useApi<{ items: BrokerSeries[] }>(`${path}/series`, { from, to });
+  const hasProcessed = query.data?.items.some(({ series }) => series.some(({ name }) => name === "processed"));
   return (
     <Card
       title="Needed and queried, by broker"
-      description="Servers discard stuck segments themselves. While “processed” stays level, results are unaffected."
+      description={`Servers discard stuck segments themselves.${hasProcessed ? " While “processed” stays level, results are unaffected." : ""}`}
     >
       <Loaded query={query}>
         {({ items }) =>

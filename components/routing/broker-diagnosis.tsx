@@ -29,9 +29,9 @@ import { ROUTES } from "./looks";
 
 const STATES: Record<RouteState, Look> = {
   short: { label: "Skips segments", tone: "broken" },
-  returned: { label: "Stuck again", tone: "warning" },
-  stuck: { label: "Stuck", tone: "warning" },
-  suspect: { label: "Last reading inflated", tone: "warning" },
+  returned: { label: "Segments stuck again", tone: "warning" },
+  stuck: { label: "Segments stuck", tone: "warning" },
+  suspect: { label: "Segments may be stuck", tone: "warning" },
   recovering: { label: "Recovering", tone: "info" },
   cleared: { label: "Cleared", tone: "fine" },
   healthy: { label: "Healthy", tone: "fine" },

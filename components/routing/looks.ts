@@ -5,7 +5,7 @@ import type { UnknownReason } from "@/lib/routing/rules/route";
 import type { Verdict } from "@/lib/routing/rules/verdict";
 
 export const VERDICTS: Record<Verdict, Look> = {
-  inflated: { label: "Inflated", tone: "warning" },
+  inflated: { label: "Too many", tone: "warning" },
   short: { label: "Too few", tone: "broken" },
   unknown: { label: "Cannot tell", tone: "unknown" },
   ok: { label: "As expected", tone: "fine" },
@@ -33,6 +33,11 @@ export const FINDINGS: Record<Finding["code"], Look> = {
   ROWS_MAY_BE_MISSING: { label: "Rows may be missing", tone: "broken" },
   MULTI_STAGE_UNPRUNED: { label: "Multi-stage pruned nothing", tone: "warning" },
 };
+
+/** The findings by which a query's own SQL makes a healthy broker query extra segments. */
+export function costlyFilters(codes: Finding["code"][]): Finding["code"][] {
+  return codes.filter((code) => ["FILTER_NOT_PRUNABLE", "UNIT_MISMATCH", "MULTI_STAGE_UNPRUNED"].includes(code));
+}
 
 export const FAULTS: Record<Fault, string> = {
   broker: "The broker is faulty. For whoever runs it.",

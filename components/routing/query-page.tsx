@@ -108,10 +108,7 @@ function Detail({ detail }: { detail: QueryDetail }): ReactNode {
         />
       </Card>
       {timeline && (
-        <Card
-          title="The table as it then was"
-          description={verdict === "inflated" && "Which segments are stuck is inferred from the count and any probe."}
-        >
+        <Card title="The table as it then was">
           <SegmentTimeline timeline={timeline} />
         </Card>
       )}

@@ -4,13 +4,23 @@ import { ZoomOut } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Bar, BarChart, ReferenceArea, Tooltip, XAxis, YAxis } from "recharts";
 import { timeTicks } from "@/components/charts/buckets";
-import { Button, TONES, formatCompact, formatCount, formatDuration, formatTime, useFilters } from "@/components/ui";
+import {
+  Button,
+  TONES,
+  formatCompact,
+  formatCount,
+  formatDuration,
+  formatTime,
+  Notice,
+  plural,
+  useFilters,
+} from "@/components/ui";
 import type { Timeline, TimelineBucket, TimelineLane } from "@/lib/routing/rules/timeline";
 
 const KINDS = [
   { key: "needed", label: "Needed", color: "var(--color-series-1)" },
   { key: "stuck", label: "Stuck", color: TONES.warning.mark },
-  { key: "pruned", label: "Pruned", color: "var(--color-line-strong)" },
+  { key: "pruned", label: "Not needed", color: "var(--color-line-strong)" },
 ] as const;
 
 const TICK = { fill: "var(--color-muted)", fontSize: 11 };
@@ -53,7 +63,8 @@ interface LaneProps {
 }
 
 function Lane({ timeline: { from, to, step, windows }, lane, fills, onZoom }: LaneProps): ReactNode {
-  const { cluster, buckets, totals } = lane;
+  const { cluster, expected, buckets, totals } = lane;
+  const counts = { ...totals, needed: expected };
   const ticks = timeTicks(
     buckets.map((bucket) => ({ start: bucket.from, values: [] })),
     step,
@@ -64,17 +75,18 @@ function Lane({ timeline: { from, to, step, windows }, lane, fills, onZoom }: La
     <div className="space-y-1">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1 text-xs text-muted">
         <span className="mr-auto text-sm font-medium wrap-anywhere text-ink">{cluster}</span>
-        {KINDS.map(({ key, label }) => (
+        {KINDS.filter(({ key }) => key !== "stuck" || totals.stuck > 0).map(({ key, label }) => (
           <span key={key} className="flex items-center gap-1.5">
             <svg aria-hidden width={10} height={10}>
               <rect width={10} height={10} fill={fills[key]} />
             </svg>
-            {formatCount(totals[key])} {label.toLowerCase()}
+            {formatCount(counts[key])} {label.toLowerCase()}
+            {key === "needed" &&
+              expected > 0 &&
+              totals.consuming > 0 &&
+              ` (${formatCount(totals.consuming)} consuming)`}
           </span>
         ))}
-        <span className="rounded border border-dashed border-line-strong px-1.5">
-          {formatCount(totals.consuming)} consuming
-        </span>
         {totals.undated > 0 && <span>{formatCount(totals.undated)} with no usable times</span>}
       </div>
       <BarChart
@@ -132,7 +144,7 @@ function Lane({ timeline: { from, to, step, windows }, lane, fills, onZoom }: La
 export function SegmentTimeline({ timeline }: { timeline: Timeline }): ReactNode {
   const [zoom, setZoom] = useZoom();
   const stripes = useId();
-  const { from, step, windows, lanes } = timeline;
+  const { from, step, windows, lanes, unplaced } = timeline;
   const fills = { needed: KINDS[0].color, stuck: `url(#${stripes})`, pruned: KINDS[2].color };
   const zoomTo = (start: number, end: number): void =>
     setZoom({ spanFrom: String(Math.max(0, start)), spanTo: String(end) });
@@ -145,6 +157,11 @@ export function SegmentTimeline({ timeline }: { timeline: Timeline }): ReactNode
           <rect width={1.5} height={5} fill="var(--color-surface)" />
         </pattern>
       </svg>
+      {unplaced > 0 && (
+        <Notice tone="unknown">
+          The broker also queried {plural(unplaced, "segment")} of those not needed. Only a probe can say which.
+        </Notice>
+      )}
       {lanes.map((lane) => (
         <Lane
           key={lane.cluster}
@@ -158,7 +175,9 @@ export function SegmentTimeline({ timeline }: { timeline: Timeline }): ReactNode
         <span className="grow basis-64">
           Segments by end time since {formatTime(from)}, in steps of {formatDuration(step)}.{" "}
           {windows ? "The dashed box is the query's window." : "This query is not pruned by time."} Consuming segments
-          have no times yet, so every window takes them.
+          have no times yet, so every window takes them and they are not drawn.
+          {lanes.some(({ totals }) => totals.stuck > 0) &&
+            " Which ones are stuck comes from a probe, or for a remote cluster is inferred from the count."}
         </span>
         {zoom.spanFrom ? (
           <Button small icon={ZoomOut} onClick={() => setZoom({ spanFrom: null, spanTo: null })}>

@@ -23,11 +23,12 @@ import type { Status } from "@/lib/routing/rules/status";
 import type { TableSummary } from "@/lib/routing/store/read/table-list";
 import { tablePath } from "@/lib/shared/paths";
 import { EXAMPLE_RECORDS } from "./examples";
+import { costlyFilters, FINDINGS } from "./looks";
 
 export const TABLE_STATUSES: Record<Status, Look> = {
   rows_at_risk: { label: "Rows may be missing", tone: "broken" },
-  stuck: { label: "Not pruning", tone: "warning" },
-  suspect: { label: "Last reading inflated", tone: "warning" },
+  stuck: { label: "Segments stuck", tone: "warning" },
+  suspect: { label: "Segments may be stuck", tone: "warning" },
   pruner_off: { label: "Time pruner off", tone: "warning" },
   unchecked: { label: "Cannot tell", tone: "unknown" },
   silent: { label: "No recent readings", tone: "unknown" },
@@ -44,10 +45,20 @@ const COLUMNS: Column<TableSummary>[] = [
       </>
     ),
   },
-  { header: "Status", cell: ({ status }) => <Badge look={TABLE_STATUSES[status]} /> },
+  {
+    header: "Status",
+    cell: ({ status, codes }) => (
+      <span className="inline-flex flex-wrap gap-1">
+        {costlyFilters(codes).map((code) => (
+          <Badge key={code} look={FINDINGS[code]} />
+        ))}
+        <Badge look={TABLE_STATUSES[status]} />
+      </span>
+    ),
+  },
   { header: "Inflation", numeric: true, cell: ({ inflation }) => formatRatio(inflation) },
   { header: "Queries", numeric: true, cell: ({ queries }) => formatCount(queries) },
-  { header: "Wasted segments", numeric: true, cell: ({ wasted }) => formatCount(wasted) },
+  { header: "Extra segments", numeric: true, cell: ({ wasted }) => formatCount(wasted) },
   { header: "Last report", numeric: true, cell: ({ lastReportAt }) => <Ago value={lastReportAt} /> },
 ];
 

@@ -30,7 +30,7 @@ import { Findings } from "./findings";
 import { FAULTS, FINDINGS } from "./looks";
 import { QueryList } from "./query-list";
 import { SegmentTimeline, useZoom } from "./segment-timeline";
-import { ShapeList } from "./shape-list";
+import { CostliestFilter, ShapeList } from "./shape-list";
 import { TABLE_STATUSES } from "./table-list";
 import { ThresholdsButton } from "./thresholds-button";
 import { WhatIf } from "./what-if";
@@ -81,7 +81,6 @@ function ExampleTimeline({ path }: { path: string }): ReactNode {
         detail && (
           <>
             As <AppLink href={path}>one query</AppLink> met them on {detail.broker} at <Time value={detail.time} />.
-            {detail.verdict === "inflated" && " Which ones are stuck is inferred from the count and any probe."}
           </>
         )
       }
@@ -127,6 +126,7 @@ function Summary({ path, detail }: { path: string; detail: TableDetail }): React
               />
             )}
             <Findings findings={findings} />
+            <CostliestFilter path={path} />
             <BrokerStates reports={items} />
           </>
         )}

@@ -17,12 +17,14 @@ import {
 import type { Page } from "@/lib/http/list-query";
 import { applicationPath } from "@/lib/shared/paths";
 import type { ApplicationView } from "@/lib/shuffle/views/application";
-import { formatCoverage, formatWritten, OUTCOME_LOOKS, STATUS_LOOKS } from "./looks";
+import { formatCoverage, formatWritten, isAllVerified, OUTCOME_LOOKS, STATUS_LOOKS } from "./looks";
 import { Names } from "./names";
 import { NothingListed } from "./nothing-listed";
 import { ApplicationName } from "./shuffle-table";
 
-function Outcome({ story, checkEnabled, incomplete }: ApplicationView): ReactNode {
+function Outcome(application: ApplicationView): ReactNode {
+  const { story, checkEnabled, incomplete } = application;
+  if (isAllVerified(application)) return <Badge look={STATUS_LOOKS.verified} />;
   if (story.outcome === "none" && checkEnabled === false) return <Badge look={STATUS_LOOKS.unchecked} />;
   if (story.outcome === "none" && incomplete > 0) return <Badge look={STATUS_LOOKS.incomplete} />;
   return <Badge look={OUTCOME_LOOKS[story.outcome]} />;

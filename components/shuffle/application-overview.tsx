@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Card, EmptyState, Facts, Identifier, Notice, PageHeader, plural, Time } from "@/components/ui";
 import type { ApplicationView } from "@/lib/shuffle/views/application";
 import { FailureCards } from "./failure-cards";
-import { formatCoverage, formatWritten } from "./looks";
+import { formatCoverage, formatWritten, isAllVerified } from "./looks";
 import { ShuffleTable } from "./shuffle-table";
 import { EvidenceButtons, Story } from "./story";
 
@@ -16,9 +16,15 @@ export function ApplicationOverview({ application }: { application: ApplicationV
         back={{ href: "/shuffles/applications", label: "Applications" }}
         actions={<EvidenceButtons application={application} />}
       />
-      {(story.outcome !== "none" || checkEnabled !== false) && <Story story={story} />}
+      {isAllVerified(application) ? (
+        <Notice tone="fine" title="Verified">
+          Matching reads cover every byte that its mappers have reported.
+        </Notice>
+      ) : (
+        (story.outcome !== "none" || checkEnabled !== false) && <Story story={story} />
+      )}
       {checkEnabled === false && (
-        <Notice tone="warning" title="The integrity check is off, so damage would go unnoticed">
+        <Notice tone="unknown" title="The integrity check is off, so damage would go unnoticed">
           Set <code className="wrap-anywhere">celeborn.client.shuffle.integrityCheck.enabled=true</code> in every
           process of the application. Spark puts <code>spark.</code> before the key.
         </Notice>

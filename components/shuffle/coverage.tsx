@@ -33,7 +33,7 @@ export function StatusStats(): ReactNode {
             key={status}
             label={label}
             value={formatCount(count)}
-            hint="shuffles"
+            hint={count === 1 ? "shuffle" : "shuffles"}
             tone={count > 0 ? tone : undefined}
             href={`/shuffles?status=${status}`}
           />

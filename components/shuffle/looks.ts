@@ -1,10 +1,11 @@
 import { formatSize, type Look, NO_VALUE } from "@/components/ui";
 import type { Outcome } from "@/lib/shuffle/rules/story";
 import type { Status, Verdict } from "@/lib/shuffle/rules/verdicts";
+import type { ApplicationView } from "@/lib/shuffle/views/application";
 import type { FailureView } from "@/lib/shuffle/views/failure";
 
 export const STATUS_LOOKS: Record<Status, Look> = {
-  mismatch: { label: "Mismatch", tone: "broken" },
+  mismatch: { label: "Damaged", tone: "broken" },
   failed: { label: "Failed read", tone: "warning" },
   incomplete: { label: "Records missing", tone: "unknown" },
   unchecked: { label: "Check off", tone: "unknown" },
@@ -41,6 +42,17 @@ export const KIND_LOOKS: Record<FailureView["kind"], Look> = {
 };
 
 type Bytes = { bytesWritten: string | number; bytesVerified: string | number };
+
+export function isAllVerified({
+  story,
+  checkEnabled,
+  incomplete,
+  bytesWritten,
+  bytesVerified,
+}: ApplicationView): boolean {
+  const isClean = story.outcome === "none" && checkEnabled !== false && incomplete === 0;
+  return isClean && bytesWritten !== "0" && bytesVerified === bytesWritten;
+}
 
 /** Rounded down, so that only all of it shows as 100%. */
 export function formatCoverage({ bytesWritten, bytesVerified }: Bytes): string {

@@ -9,14 +9,14 @@ export function MismatchChart(): ReactNode {
   const query = useApi<TimeSeries>("/shuffles/mismatches", useScope());
   return (
     <Card
-      title="Shuffle mismatches"
-      description="Damaged or failed reads, each once"
+      title="Damaged and failed reads"
+      description="Each once, however often it was retried"
       actions={<AppLink href="/shuffles/failures">See failures</AppLink>}
     >
       <Loaded query={query}>
         {(data) => (
           <TimeSeriesChart
-            label="Shuffle mismatches over time"
+            label="Damaged and failed reads over time"
             data={data}
             kind="bars"
             unit="Reads"

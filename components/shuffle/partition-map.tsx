@@ -8,7 +8,7 @@ import type { PartitionState } from "@/lib/shuffle/rules/partition-flags";
 import type { PartitionMap } from "@/lib/shuffle/views/partition-map";
 
 export const PARTITION_LOOKS: Record<PartitionState, { label: string; tone: Tone; tile: string; icon?: LucideIcon }> = {
-  mismatched: { label: "Mismatched", tone: "broken", tile: "bg-broken text-on-solid", icon: X },
+  mismatched: { label: "Damaged", tone: "broken", tile: "bg-broken text-on-solid", icon: X },
   failed: { label: "Failed read", tone: "warning", tile: "bg-warning text-on-solid", icon: TriangleAlert },
   pending: { label: "Pending", tone: "info", tile: "bg-accent-soft text-accent", icon: Ellipsis },
   unread: { label: "Unread", tone: "unknown", tile: "bg-line text-unknown", icon: Minus },

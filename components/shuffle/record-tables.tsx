@@ -36,22 +36,27 @@ function differenceOf({ verdict, written, read }: ReadView): string {
   return written.crc32 === read.crc32 ? "None" : "Checksum";
 }
 
-function ReadVerdict({ verdict, explanation, isDamaged, isBlamed, upstream }: ReadView): ReactNode {
+function ReadVerdict({ verdict, explanation, upstream }: ReadView): ReactNode {
   const wePass = verdict === "match" || verdict === "pending" || verdict === "unchecked";
   const differs = upstream && verdict !== "waiting" && upstream.ok !== wePass;
   return (
     <span title={explanation} className="inline-flex flex-wrap gap-1">
       <Badge look={VERDICT_LOOKS[verdict]} />
-      {isDamaged && verdict !== "mismatch" && <StatusBadge tone="broken">Damaged</StatusBadge>}
-      {isBlamed && <Badge look={KIND_LOOKS.blamed} />}
       {differs && <StatusBadge tone="warning">Celeborn {upstream.ok ? "passed" : "failed"} it</StatusBadge>}
     </span>
   );
 }
 
+/** Celeborn judges a partition as a whole, so its verdict on a range can differ from what that range holds. */
+function ReadFinding({ isDamaged, isBlamed }: ReadView): ReactNode {
+  if (isBlamed) return <Badge look={KIND_LOOKS.blamed} />;
+  return isDamaged ? <Badge look={KIND_LOOKS.damaged} /> : NO_VALUE;
+}
+
 const READ_COLUMNS: Column<ReadView>[] = [
   { header: "Read", cell: (row) => `Partition ${row.partitionId}${row.span ? `, ${row.span}` : ""}` },
-  { header: "Verdict", cell: (row) => <ReadVerdict {...row} /> },
+  { header: "By Celeborn's rules", cell: (row) => <ReadVerdict {...row} /> },
+  { header: "Finding", cell: (row) => <ReadFinding {...row} /> },
   { header: "Written", numeric: true, cell: (row) => <TotalCell total={row.written} /> },
   { header: "Read so far", numeric: true, cell: (row) => <TotalCell total={row.read ?? row.reported} /> },
   { header: "Difference", numeric: true, cell: differenceOf },

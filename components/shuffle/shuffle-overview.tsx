@@ -14,13 +14,16 @@ export function ShuffleOverview({ shuffle, path }: { shuffle: ShuffleDetail; pat
   const { cluster, appId, shuffleId, application } = shuffle;
   const [{ partition }] = useFilters({ partition: "" });
   const partitionId = /^-?\d+$/.test(partition) ? Number(partition) : null;
-  const tabs = [
+  const isOnlyLogged = shuffle.mappersReported + shuffle.reads === 0;
+  const reportTabs = [
     { value: "reads", label: "Reads", content: <ReadTable path={path} /> },
     { value: "records", label: "Records in order", content: <RecordTable path={path} source="reports" /> },
-    ...(shuffle.logLines > 0
-      ? [{ value: "logs", label: "Log lines", content: <RecordTable path={path} source="logs" /> }]
-      : []),
   ];
+  const logTabs =
+    shuffle.logLines > 0
+      ? [{ value: "logs", label: "Log lines", content: <RecordTable path={path} source="logs" /> }]
+      : [];
+  const tabs = isOnlyLogged ? [...logTabs, ...reportTabs] : [...reportTabs, ...logTabs];
   return (
     <>
       <PageHeader

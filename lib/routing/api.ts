@@ -122,7 +122,7 @@ export const routingEndpoints = [
     method: "GET",
     path: "/routing/tables/{cluster}/{table}/shapes",
     scope: "read",
-    summary: "A table's queries grouped by shape and ranked by wasted segments",
+    summary: "A table's queries grouped by shape and ranked by extra segments queried",
     params: tableParams,
     query: rangeQuery.extend(pageQuery.shape),
     handle: ({ params, query }) => listShapes(params.cluster, params.table, query),

@@ -75,6 +75,18 @@ test("from a query alone: the cause, its growth, and what a restart or the fix w
   }
 });
 
+test("a count alone marks no local segment as stuck", async () => {
+  const f = federation();
+  await api.ingest([f.snapshot(0), ...thrice(1, (minutes) => f.query(minutes, 84))]);
+  const [{ diagnosis }] = await brokersOf(f, "trips");
+  const { timeline } = await api.get(`/routing/queries/${f.local}/Broker_b1_8099/${diagnosis.requestId}`);
+  expect(timeline).toMatchObject({ unplaced: 30, lanes: [{ expected: 54, totals: { stuck: 0 } }] });
+  expect(await api.get(`/routing/tables?cluster=${f.local}`)).toMatchObject({
+    counts: { stuck: 1, healthy: 0 },
+    items: [{ codes: ["SEGMENTS_STUCK"] }],
+  });
+});
+
 test("the replay tells each cause apart", async () => {
   const f = federation();
   const old = done(f.at(-600), f.at(-590));

@@ -1,10 +1,7 @@
 import { isDemoCluster } from "@/lib/shared/demo-clusters";
-import { MINUTE_MS } from "@/lib/shared/units";
+import { MAX_PAGING_AGE_MS } from "@/lib/shared/paging-age";
 import type { Signal } from "../signal";
 import { headlineOf, isWorse, type Part } from "./model";
-
-/** Evidence that is older than this on arrival is history, such as an imported log. */
-const MAX_PAGING_AGE_MS = 60 * MINUTE_MS;
 
 /** The part as the signal leaves it, or null if the signal tells nothing new. */
 export function nextPart(previous: Part | undefined, signal: Signal, now: Date): Part | null {

@@ -61,8 +61,8 @@ function inflationAlert({ table, broker, route }: AlertSubject, reading: Reading
   const where = isRemote ? " from the remote cluster" : "";
   const title =
     source === "probe"
-      ? `${broker} cannot prune ${plural(extra, "segment")} of ${table}${where}`
-      : `${broker} is not pruning ${table}: ${grouped(observed)} queried, ${grouped(expected)} needed, ${grouped(extra)} extra${where}`;
+      ? `${broker} has ${plural(extra, "segment")} of ${table} stuck${where}`
+      : `${broker} has segments of ${table} stuck: ${grouped(observed)} queried, ${grouped(expected)} needed, ${grouped(extra)} extra${where}`;
   const advice =
     route === "federated"
       ? `Restart ${broker}. A routing rebuild does not reach remote clusters.`

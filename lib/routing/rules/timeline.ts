@@ -23,6 +23,8 @@ export interface TimelineBucket {
 
 export interface TimelineLane {
   cluster: string;
+  /** All that the query needs here, with the segments that have no times and so no bucket. */
+  expected: number;
   buckets: TimelineBucket[];
   /** Over the whole table, whatever the span. */
   totals: { needed: number; stuck: number; pruned: number; consuming: number; undated: number };
@@ -35,6 +37,8 @@ export interface Timeline {
   /** The query's windows, cut to the span. Null when it is not pruned by time. */
   windows: { from: number; to: number }[] | null;
   lanes: TimelineLane[];
+  /** Extra segments that nothing identifies. They are among those counted as pruned. */
+  unplaced: number;
 }
 
 /** Dated segments that the windows select and that end at or after `time`, by inclusion and exclusion. */
@@ -60,10 +64,18 @@ function laneOf(cluster: string, shares: Share[], stuck: PlacedSegment[], edges:
   const consuming = sumOf(shares, ({ table }) => consumingOf(table.version).length);
   const undated = sumOf(shares, ({ table }) => table.version.all.size) - dated - consuming;
   const pruned = dated - neededInAll - stuck.length;
-  return { cluster, buckets, totals: { needed: neededInAll, stuck: stuck.length, pruned, consuming, undated } };
+  return {
+    cluster,
+    expected: expectedOf(shares),
+    buckets,
+    totals: { needed: neededInAll, stuck: stuck.length, pruned, consuming, undated },
+  };
 }
 
-/** The likeliest segments behind an excess: those that a probe named, then the newest commits, remote ones first. */
+/**
+ * The segments behind an excess: those that a probe named, then the newest remote commits. Local ones get stuck by
+ * accident, so a count says nothing of which they are.
+ */
 export function inferStuck(shares: Share[], excess: number, named: PlacedSegment[]): PlacedSegment[] {
   const stuck = new Map<string, PlacedSegment>();
   function take(candidates: PlacedSegment[]): void {
@@ -79,16 +91,9 @@ export function inferStuck(shares: Share[], excess: number, named: PlacedSegment
     }
   }
   take(named);
-  for (const isRemote of [true, false]) {
-    const side = shares.filter(({ table }) => table.isRemote === isRemote);
-    if (stuck.size < excess)
-      take(
-        newestCommits(
-          side.map(({ table }) => table),
-          excess + expectedOf(side),
-        ),
-      );
-  }
+  const remote = shares.filter(({ table }) => table.isRemote);
+  const remoteTables = remote.map(({ table }) => table);
+  if (stuck.size < excess) take(newestCommits(remoteTables, excess + expectedOf(remote)));
   return [...stuck.values()];
 }
 
@@ -110,7 +115,7 @@ function stepFor(length: number): number {
  * Segments by cluster and by the time at which they end. It is built from counts, so its cost does not follow the
  * table's size. `stuck` holds only segments that the query does not need.
  */
-export function buildTimeline(shares: Share[], stuck: PlacedSegment[], span: Span): Timeline {
+export function buildTimeline(shares: Share[], stuck: PlacedSegment[], span: Span, excess = 0): Timeline {
   const whole = wholeSpan(shares);
   const start = span.spanFrom ?? whole.from;
   const end = Math.max(start + 1, span.spanTo ?? whole.to);
@@ -128,5 +133,12 @@ export function buildTimeline(shares: Share[], stuck: PlacedSegment[], span: Spa
     return laneOf(cluster, shares.filter(isHere), stuck.filter(isHere), edges);
   });
   const isPruned = shares.some(({ plan }) => plan.windows !== null);
-  return { from, to, step, windows: isPruned ? distinctWindows.slice(0, MAX_BUCKETS) : null, lanes };
+  return {
+    from,
+    to,
+    step,
+    windows: isPruned ? distinctWindows.slice(0, MAX_BUCKETS) : null,
+    lanes,
+    unplaced: excess - stuck.length,
+  };
 }

@@ -35,7 +35,9 @@ function failureSignal(application: Application, shuffle: TroubledShuffle): Sign
   const { derived } = parseState(shuffle);
   const outcome = outcomeOf(shuffle);
   const story = tellStory(outcome, application.facts);
-  const name = appName ?? (application.jobId ? `Job ${application.jobId}` : application.appId);
+  const id = application.jobId ? `Job ${application.jobId}` : application.appId;
+  // Every run of a scheduled job has the same name.
+  const name = appName && appName !== id ? `${appName} (${application.jobId || id})` : id;
   const failure = explainFault(parseFault(shuffle), isMapShuffle(derived));
   const mayBeRerun = derived.labels.appShuffleId !== undefined && outcome !== "suspect";
   return {

@@ -70,8 +70,8 @@ export async function readBrokerSeries(cluster: string, table: string, range: Ti
     .slice(0, CHARTED_BROKERS)
     .map((broker) => {
       const series = [
-        { name: "observed", points: average(broker, ["expected", "excess"], "judged") },
         { name: "expected", points: average(broker, ["expected"], "judged") },
+        { name: "observed", points: average(broker, ["expected", "excess"], "judged") },
         { name: "processed", points: average(broker, ["processed"], "withProcessed") },
       ];
       return { ...totals, broker, series: series.filter(({ points }) => points.length > 0) };

@@ -45,7 +45,7 @@ async function timelineOf(row: QueryRow, span: Span): Promise<Timeline | null> {
   const named = probes.flatMap(({ broker, route, result }) =>
     broker === row.report.broker && route !== "federated" && "stuck" in result ? result.stuck() : [],
   );
-  return buildTimeline(judgement.shares, inferStuck(judgement.shares, judgement.excess, named), span);
+  return buildTimeline(judgement.shares, inferStuck(judgement.shares, judgement.excess, named), span, judgement.excess);
 }
 
 export async function readQuery({ cluster, broker, requestId }: QueryKey, span: Span): Promise<QueryDetail> {

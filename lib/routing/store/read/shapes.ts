@@ -36,3 +36,16 @@ export async function listShapes(
     return rows.map((row) => ({ ...row, codes: [...new Set(row.codes.match(/\S+/g))] as Finding["code"][] }));
   });
 }
+
+/** By table, the findings of the shapes that queried extra segments. */
+export async function readWasteCodes(
+  tableIds: string[],
+  { from, to }: TimeRange,
+): Promise<Map<string, Finding["code"][]>> {
+  if (tableIds.length === 0) return new Map();
+  const rows = await db().$queryRaw<{ id: string; codes: Finding["code"][] }[]>`
+    SELECT subject_id AS id, array_agg(DISTINCT code) AS codes FROM routing_shapes, unnest(codes) AS code
+    WHERE subject_id = ANY(${tableIds}::uuid[]) AND hour_ms >= ${floorTo(from, HOUR_MS)} AND hour_ms <= ${to} AND wasted > 0
+    GROUP BY subject_id`;
+  return new Map(rows.map(({ id, codes }) => [id, codes]));
+}

@@ -4,10 +4,12 @@ import { likePattern } from "@/lib/db/sql";
 import type { Page, Paging } from "@/lib/http/list-query";
 import type { ChartScope } from "@/lib/http/range-query";
 import { pointsByName, readTotals, sumOf } from "@/lib/totals/read";
+import type { Finding } from "../../rules/findings";
 import { type Status, STATUSES, tableStatus } from "../../rules/status";
 import { TABLE_MEASURES, tableMetric } from "../totals";
 import { inflationFrom } from "./charts";
 import { rankedPage } from "./ranked-page";
+import { readWasteCodes } from "./shapes";
 
 interface TableState {
   id: string;
@@ -22,6 +24,13 @@ export interface TableSummary extends Omit<TableState, "id"> {
   queries: number;
   wasted: number;
   inflation: number | null;
+  /** The findings of the queries that make up `wasted`. */
+  codes: Finding["code"][];
+}
+
+export interface TableListPage extends Page<TableSummary> {
+  /** Over every page. */
+  counts: Record<Status, number>;
 }
 
 export async function readTableStates(cluster?: string, search = ""): Promise<TableState[]> {
@@ -50,18 +59,29 @@ export async function listTables({
   limit,
   cursor,
   ...scope
-}: ChartScope & Paging & { search?: string }): Promise<Page<TableSummary>> {
+}: ChartScope & Paging & { search?: string }): Promise<TableListPage> {
   const tables = await readTableStates(scope.cluster, search);
   const [queries, wasted, excess, expected] = await Promise.all(
     TABLE_MEASURES.map(async (measure) => pointsByName(await readTotals({ metric: tableMetric(measure), ...scope }))),
   );
   const summaries = tables
-    .map(({ id, ...table }): TableSummary => {
+    .map((table) => {
+      const { id } = table;
       const inflation = inflationFrom(sumOf(expected.get(id)), sumOf(excess.get(id)));
       return { ...table, queries: sumOf(queries.get(id)), wasted: sumOf(wasted.get(id)), inflation };
     })
     .sort(
       (left, right) => STATUSES.indexOf(left.status) - STATUSES.indexOf(right.status) || right.wasted - left.wasted,
     );
-  return rankedPage({ limit, cursor }, (offset, count) => summaries.slice(offset, offset + count));
+  const page = await rankedPage({ limit, cursor }, (offset, count) => summaries.slice(offset, offset + count));
+  const codes = await readWasteCodes(
+    page.items.flatMap(({ id, wasted }) => (wasted > 0 ? id : [])),
+    scope,
+  );
+  const counts = STATUSES.map((status) => [status, tables.filter((table) => table.status === status).length]);
+  return {
+    ...page,
+    items: page.items.map(({ id, ...table }) => ({ ...table, codes: codes.get(id) ?? [] })),
+    counts: Object.fromEntries(counts) as TableListPage["counts"],
+  };
 }
