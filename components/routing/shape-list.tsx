@@ -54,7 +54,7 @@ export function CostliestFilter({ path }: { path: string }): ReactNode {
   return (
     <FindingCard
       tone={FINDINGS[code].tone}
-      title={`${FINDINGS[code].label}: ${plural(worst.wasted, "extra segment")} queried in this time range, by one shape of query.`}
+      title={`${FINDINGS[code].label}: ${plural(worst.wasted, "extra segment")} for one shape of query, over the whole hours of this range.`}
       where={FAULTS.query}
       advice={
         <>
