@@ -11,6 +11,9 @@ const UNKNOWN_TYPE: Refusal = {
   detail: "must be a record type, such as shuffle.mapper; /reference lists them",
 };
 
+/** A compiled schema goes over a bad record twice, and gains nothing on a large one. */
+const LARGE_BYTES = 100_000;
+
 export interface ValidRecord {
   area: Area;
   record: Received<object>;
@@ -40,9 +43,9 @@ function parseFields(schema: RecordSchema, value: object): ReturnType<RecordSche
 
 /** Checks a record against the schema of its type, and fills in what it left out. */
 export function createValidator(areas: Area[]): Validator {
-  const types = new Map<unknown, { area: Area; schema: RecordSchema }>(
+  const types = new Map<unknown, { area: Area; schema: RecordSchema; compiled: RecordSchema }>(
     areas.flatMap((area) =>
-      area.records.map((schema) => [schema.shape.type.value, { area, schema: z.compile(schema) }] as const),
+      area.records.map((schema) => [schema.shape.type.value, { area, schema, compiled: z.compile(schema) }] as const),
     ),
   );
 
@@ -54,7 +57,7 @@ export function createValidator(areas: Area[]): Validator {
     if (typeof value !== "object" || value === null) return { pointer: "#", detail: "must be an object" };
     const type = types.get((value as { type?: unknown }).type);
     if (!type) return UNKNOWN_TYPE;
-    const parsed = parseFields(type.schema, value);
+    const parsed = parseFields(size > LARGE_BYTES ? type.schema : type.compiled, value);
     if (!parsed.success) return refusalFrom(parsed.error);
     const record = parsed.data as Partial<Received<object>>;
     record.cluster ??= boundCluster ?? DEFAULT_CLUSTER;

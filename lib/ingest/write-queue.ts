@@ -4,9 +4,9 @@ import { MEBIBYTE } from "@/lib/shared/units";
 import { storeBatch } from "./store-batch";
 import type { ValidRecord } from "./validate";
 
-/** A transaction stays short, so that the dashboard gets its turn on the embedded database. */
+/** A transaction stays short, so that the next is parsed meanwhile, and pages get their turn on the embedded database. */
 const BATCH_RECORDS = 2000;
-const BATCH_BYTES = 8 * MEBIBYTE;
+const BATCH_BYTES = 3 * MEBIBYTE;
 /** One works in the database while the other works here. More would only queue for the same rows. */
 const MAX_WRITERS = 2;
 const SLOW_MS = 100;
