@@ -7,6 +7,9 @@ import type { ValidRecord } from "./validate";
 /** A transaction stays short, so that the next is parsed meanwhile, and pages get their turn on the embedded database. */
 const BATCH_RECORDS = 2000;
 const BATCH_BYTES = 3 * MEBIBYTE;
+/** Each transaction rewrites the totals of a wide shuffle, so a few huge records still share one. */
+const FEW_RECORDS = 8;
+const FEW_RECORDS_BYTES = 16 * MEBIBYTE;
 /** One works in the database while the other works here. More would only queue for the same rows. */
 const MAX_WRITERS = 2;
 const SLOW_MS = 100;
@@ -31,7 +34,8 @@ function fitting<Item>(items: Item[], start: number, weigh: (item: Item) => Weig
   let [end, count, size] = [start, 0, 0];
   for (; end < items.length; end++) {
     const next = weigh(items[end]);
-    if (end > start && (count + next.count > BATCH_RECORDS || size + next.size > BATCH_BYTES)) break;
+    const room = count + next.count > FEW_RECORDS ? BATCH_BYTES : FEW_RECORDS_BYTES;
+    if (end > start && (count + next.count > BATCH_RECORDS || size + next.size > room)) break;
     count += next.count;
     size += next.size;
   }
