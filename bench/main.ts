@@ -2,7 +2,6 @@
 import type { Benchmark, Row } from "./measure";
 
 const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
-  // One line for each file.
   fold: () => import("./fold"),
   mappers: () => import("./mappers"),
   readers: () => import("./readers"),

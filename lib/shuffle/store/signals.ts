@@ -34,7 +34,10 @@ function failureSignal(application: Application, shuffle: TroubledShuffle): Sign
   const { appName } = application.facts;
   const { derived } = parseState(shuffle);
   const outcome = outcomeOf(shuffle);
-  const story = tellStory(outcome, application.facts);
+  const story = tellStory(
+    outcome,
+    isMapShuffle(derived) ? { engine: "flink", ...application.facts } : application.facts,
+  );
   const id = application.jobId ? `Job ${application.jobId}` : application.appId;
   // Every run of a scheduled job has the same name.
   const name = appName && appName !== id ? `${appName} (${application.jobId || id})` : id;
