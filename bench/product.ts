@@ -5,6 +5,7 @@ import { Agent, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
+import { runsOf } from "@/lib/shuffle/rules/runs";
 import { createClient, type Client } from "@/tests/support/client";
 import { scratchDatabase } from "@/tests/support/database";
 import { startPostgres } from "@/tests/support/postgres";
@@ -52,13 +53,7 @@ export async function startProduct(postgres?: Postgres, settings: Record<string,
 
 /** JSON bodies of `size` records each, made ahead so that making them is not timed. */
 export function* bodiesOf(records: Iterable<object>, size: number): Generator<Buffer> {
-  let batch: object[] = [];
-  for (const record of records) {
-    if (batch.push(record) < size) continue;
-    yield Buffer.from(JSON.stringify(batch));
-    batch = [];
-  }
-  if (batch.length > 0) yield Buffer.from(JSON.stringify(batch));
+  for (const batch of runsOf(records, () => 1, size)) yield Buffer.from(JSON.stringify(batch));
 }
 
 const agent = new Agent({ keepAlive: true });

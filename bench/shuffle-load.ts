@@ -9,7 +9,7 @@ import { bodiesOf, postAll } from "./product";
 export type Shape = Omit<ShuffleShape, "cluster" | "appId">;
 
 export const CLUSTER = "bench";
-export const READS_A_REQUEST = 500;
+const READS_A_REQUEST = 500;
 /** A body of about a megabyte. */
 export const CELLS_A_REQUEST = 50_000;
 const APP_ID = "00000000-0000-0000-0000-000000000000";

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { RejectedRecord } from "@/lib/area";
 import { areas } from "@/lib/areas";
-import { parseLines, parseRecords, type Entry } from "./parse-body";
+import { parseLines, parseRecords } from "./parse-body";
 import { createValidator, type ValidRecord, type Validator } from "./validate";
 import { write } from "./write-queue";
 
@@ -22,11 +22,12 @@ export interface Delivery {
 /** Parsing pauses this often, so that a large body does not hold up other requests. */
 const TURN_MS = 5;
 
-// Made on first use, since an area's own endpoints may ingest.
+// Made on first use, since a server with an ingest thread needs it only there.
 let validate: Validator | undefined;
 
-/** Validates, stores and judges records, and returns once they are committed. */
-async function ingest(entries: Iterable<Entry>, boundCluster?: string): Promise<IngestResult> {
+/** Validates, stores and judges a body's records, and returns once they are committed. */
+export async function ingestBody({ body, isLines, boundCluster }: Delivery): Promise<IngestResult> {
+  const entries = (isLines ? parseLines : parseRecords)(Buffer.from(body.buffer, body.byteOffset, body.length));
   validate ??= createValidator(areas);
   const arrival = { time: Date.now(), boundCluster };
   const result: IngestResult = { accepted: 0, duplicates: 0, rejected: [] };
@@ -49,9 +50,4 @@ async function ingest(entries: Iterable<Entry>, boundCluster?: string): Promise<
   });
   result.rejected.sort((a, b) => a.index - b.index);
   return result;
-}
-
-export function ingestBody({ body, isLines, boundCluster }: Delivery): Promise<IngestResult> {
-  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
-  return ingest((isLines ? parseLines : parseRecords)(bytes), boundCluster);
 }

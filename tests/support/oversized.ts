@@ -1,8 +1,7 @@
 // One request past each limit, with the status and the words that refuse it.
 import { gzipSync } from "node:zlib";
+import { MEBIBYTE } from "@/lib/shared/units";
 import { range } from "./workload";
-
-const MEBIBYTE = 1024 * 1024;
 
 export interface Oversized {
   limit: string;
